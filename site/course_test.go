@@ -16,7 +16,7 @@ import (
 func drawStop(t *testing.T, app *App, hash string) (html string) {
 	t.Helper()
 	for _, lang := range []string{"zh", "en"} {
-		app.sent = sent{}
+		app.sent = kit.Sheet{}
 		frame, err := app.Render(t.Context(), Request{Link: hash, Lang: lang})
 		if html = frame.HTML; err != nil || frame.State != "ready" || unworded(html) != "" || repeatedID(html) != "" {
 			t.Fatalf("%s in %s is %q, lacks %q, repeats the id %q, error %v", hash, lang, frame.State, unworded(html), repeatedID(html), err)
@@ -27,10 +27,9 @@ func drawStop(t *testing.T, app *App, hash string) (html string) {
 
 func TestEveryStepHidesItsResultUntilThePredictionAndTheMove(t *testing.T) {
 	for _, l := range lesson.All() {
+		app, _ := New(nil)
 		for i, s := range l.Steps {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
-				t.Parallel()
-				app, _ := New(nil)
 				start := link.Parse(fmt.Sprintf("#/lesson/%s?step=%d", l.ID, i+1))
 				predicted := start.With("ui.my."+l.ID, strings.Repeat("-", i)+"a")
 				for _, early := range []link.Link{start, start.With(s.Knob, s.To), predicted} {
@@ -42,19 +41,19 @@ func TestEveryStepHidesItsResultUntilThePredictionAndTheMove(t *testing.T) {
 				if !strings.Contains(html, "card why") || !strings.Contains(html, `id="knob-`+s.Knob+`"`) {
 					t.Error("the explanation or the knob is missing")
 				}
-				checkFigure(t, s.Task, s.Knobs, s.Figures[0])
-				checkFigure(t, s.Task, s.After(), s.Figures[1])
+				checkFigure(t, app, s.Task, s.Knobs, s.Figures[0])
+				checkFigure(t, app, s.Task, s.After(), s.Figures[1])
 			})
 		}
 	}
 }
 
 // checkFigure fails if the experiment's page has no section of that id.
-func checkFigure(t *testing.T, task lesson.Task, knobs map[string]string, figure string) {
+func checkFigure(t *testing.T, app *App, task lesson.Task, knobs map[string]string, figure string) {
 	if figure == "" || figure == "none" {
 		return
 	}
-	app, _ := New(nil)
+	app.sent = kit.Sheet{}
 	frame, _ := app.Render(t.Context(), Request{Link: link.Link{Path: task.Experiment}.WithAll(knobs).WithAll(task.View).String()})
 	if !strings.Contains(frame.HTML, `id="section-`+figure+`"`) {
 		t.Errorf("%s has no section %s", task.Experiment, figure)
@@ -89,7 +88,7 @@ func TestEveryExerciseCanBeReadOffItsPictureAndIsMarked(t *testing.T) {
 						t.Errorf("%q is not marked %s, or is not escaped", typed, mark)
 					}
 				}
-				checkFigure(t, e.Task, knobs, e.Figures[0])
+				checkFigure(t, app, e.Task, knobs, e.Figures[0])
 			})
 		}
 	}
@@ -101,7 +100,7 @@ func TestALessonOpensOnItsExampleAndItsStopsKeepTheirNumbers(t *testing.T) {
 		if l.Example != nil && !strings.Contains(drawStop(t, app, "#/lesson/"+l.ID), "First, an example</p>") {
 			t.Errorf("%s does not open on its example", l.ID)
 		} else if l.Example != nil {
-			checkFigure(t, *l.Example, l.Example.Knobs, l.Example.Figures[0])
+			checkFigure(t, app, *l.Example, l.Example.Knobs, l.Example.Figures[0])
 		}
 		for i := range l.Designs {
 			drawStop(t, app, fmt.Sprintf("#/lesson/%s?step=%d", l.ID, len(l.Steps)+len(l.Exercises)+2+i))

@@ -1,8 +1,6 @@
 package site
 
 import (
-	"strings"
-
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/screen"
 )
@@ -23,33 +21,15 @@ type Frame struct {
 	FileKnobs []string
 }
 
-// sent is the last frame: its regions, and the page around them.
-type sent struct {
-	outline string
-	regions map[string]kit.Drawn
-}
-
 func (a *App) frame(c *kit.Ctx, s screen.Screen) Frame {
 	f := Frame{Title: s.Title + " · groundlab", Lang: string(c.Lang), State: s.State, Link: s.Link.String(), Regions: map[string]string{}}
 	if s.Panel != nil {
 		f.Shelf, f.FileKnobs = s.Panel.Reader.Experiment, s.Panel.Reader.FileKnobs
 	}
-	sheet := kit.Sheet{Earlier: a.sent.regions}
-	_ = screen.Page(c, s).Render(&sheet) // writing to memory cannot fail
-	whole, at := sheet.String(), 0
-	var outline strings.Builder
-	regions := map[string]kit.Drawn{}
-	for _, r := range sheet.Regions {
-		outline.WriteString(whole[at:r.From] + "<" + r.ID + ">")
-		regions[r.ID], at = kit.Drawn{Key: r.Key, HTML: whole[r.From:r.To]}, r.To
-		if regions[r.ID].HTML != a.sent.regions[r.ID].HTML {
-			f.Regions[r.ID] = regions[r.ID].HTML
-		}
+	sheet := kit.Draw(screen.Page(c, s), a.sent)
+	if !sheet.Patch(a.sent, f.Regions) {
+		f.HTML, f.Regions = sheet.HTML(), nil
 	}
-	outline.WriteString(whole[at:])
-	if outline.String() != a.sent.outline {
-		f.HTML, f.Regions = whole, nil
-	}
-	a.sent = sent{outline.String(), regions}
+	a.sent = sheet
 	return f
 }

@@ -20,10 +20,15 @@ import (
 
 var update = flag.Bool("update", false, "record the figures of the links in testdata/links that have none")
 
+// cache spares the runs of runLink, which take turns, the work that they have in common.
+var cache = lab.NewCache(64 << 20)
+
 func runLink(t *testing.T, hash string) *lab.Result {
 	t.Helper()
 	l := link.Parse(hash)
-	result, err := lab.Run(t.Context(), new(workspace.Workspace).Request(l.Path, l, nil))
+	request := new(workspace.Workspace).Request(l.Path, l, nil)
+	request.Cache = cache
+	result, err := lab.Run(t.Context(), request)
 	if err != nil {
 		t.Fatalf("%s: %v", hash, err)
 	}

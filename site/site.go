@@ -28,7 +28,7 @@ type App struct {
 	workspace workspace.Workspace
 	runner    *runner.Runner
 	last      *panel.Panel
-	sent      sent
+	sent      kit.Sheet // the last frame
 }
 
 // New makes an app. course is the JSON of the examples baked into the page, or empty.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"groundlab/engine/lab"
+	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
 	"groundlab/site/internal/pages"
 )
@@ -48,7 +49,7 @@ func TestEveryPageAndPresetIsWordedInBothLanguages(t *testing.T) {
 			t.Parallel()
 			app, _ := New(nil)
 			for _, r := range []Request{{Link: hash}, {Link: hash, Lang: "zh", Narrow: true}, {Link: link.Parse(hash).With("embed", "1").String()}} {
-				app.sent = sent{}
+				app.sent = kit.Sheet{}
 				frame, err := app.Render(t.Context(), r)
 				if err != nil || frame.State != "ready" {
 					t.Fatalf("%+v is %q, error %v", r, frame.State, err)
@@ -85,7 +86,7 @@ func TestAnyViewStateIsDrawnAndStaysText(t *testing.T) {
 			t.Parallel()
 			app, _ := New(nil)
 			render := func(l link.Link) string {
-				app.sent = sent{}
+				app.sent = kit.Sheet{}
 				frame, err := app.Render(t.Context(), Request{Link: l.String()})
 				if name := unworded(frame.HTML); err != nil || name != "" || strings.Contains(frame.HTML, "<img") {
 					t.Errorf("%s gives error %v, lacks %q, or shows markup", l, err, name)
@@ -127,10 +128,8 @@ func TestAPageIsTheSameWhateverWasDrawnBefore(t *testing.T) {
 		_, _ = app.Render(t.Context(), Request{Link: hash})
 		fresh, _ := New(nil)
 		_, _ = fresh.Render(t.Context(), Request{Link: hash})
-		for _, id := range []string{"more-knobs", "how", "terms"} {
-			if got := app.sent.regions[id].HTML; got == "" || got != fresh.sent.regions[id].HTML {
-				t.Errorf("%s has the wrong %s", hash, id)
-			}
+		if got := app.sent.HTML(); !strings.Contains(got, `id="more-knobs"`) || got != fresh.sent.HTML() {
+			t.Errorf("%s differs from a fresh page", hash)
 		}
 	}
 }

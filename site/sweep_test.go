@@ -3,6 +3,8 @@ package site
 import (
 	"strings"
 	"testing"
+
+	"groundlab/site/internal/kit"
 )
 
 func TestSweepsAndTheirFiguresSayWhatTheyShow(t *testing.T) {
@@ -14,7 +16,7 @@ func TestSweepsAndTheirFiguresSayWhatTheyShow(t *testing.T) {
 		"#/sweep?over=strict&runs=1&ui.metric=true_claims":                             {": on</text>", ": off</text>"},
 		"#/sweep?values=1,2&runs=1&strict=true&ui.pin=sweep%3Fvalues%3D1,2%26runs%3D1": {": on</text>", ": off</text>", ">Pinned: "},
 	} {
-		app.sent = sent{}
+		app.sent = kit.Sheet{}
 		frame, err := app.Render(t.Context(), Request{Link: hash, Lang: "en"})
 		for _, want := range wants {
 			if err != nil || !strings.Contains(frame.HTML, want) || strings.Contains(frame.HTML, ">best-of-n</option>") {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"groundlab/engine/input"
+	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
 )
 
@@ -35,7 +36,7 @@ func (u *user) give(name, content string) *user {
 // sees draws the page, and fails unless it is in that state and has each of the words.
 func (u *user) sees(state string, words ...string) string {
 	u.Helper()
-	u.app.sent = sent{}
+	u.app.sent = kit.Sheet{}
 	frame, err := u.app.Render(u.Context(), Request{Link: u.link})
 	page := html.UnescapeString(frame.HTML)
 	_, notices, _ := strings.Cut(page, `id="notices"`)
@@ -136,7 +137,7 @@ func TestAfterACancelTheLastResultIsMarkedOldAndNothingRuns(t *testing.T) {
 	if _, err := u.app.Render(ctx, long); err == nil {
 		t.Fatal("a cancelled link was drawn")
 	}
-	long.Halt, u.app.sent = "cancelled", sent{}
+	long.Halt, u.app.sent = "cancelled", kit.Sheet{}
 	frame, _ := u.app.Render(t.Context(), long)
 	if frame.State != "error" || !strings.Contains(frame.HTML, "figure result old") || !strings.Contains(frame.HTML, "Old result") {
 		t.Errorf("the state is %s, or the figures look current", frame.State)

@@ -7,17 +7,12 @@ package main
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"syscall/js"
 	"time"
 
 	"groundlab/site"
 )
-
-// ballastBytes is never touched. It makes the heap look larger than it is, so
-// that the collector, which stops wasm's one thread, runs less often.
-const ballastBytes = 48 << 20
 
 type worker struct {
 	app   *site.App
@@ -30,9 +25,7 @@ type worker struct {
 }
 
 func main() {
-	ballast := make([]byte, ballastBytes)
-	defer runtime.KeepAlive(ballast)
-
+	collectSeldom()
 	app, err := site.New(goBytes(js.Global().Get("course")))
 	if err != nil {
 		panic(err) // the build wrote it

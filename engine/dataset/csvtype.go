@@ -78,6 +78,9 @@ func (c *rawColumn) mayBe(decode func([]byte) cell) bool {
 		if c.Kind == Number && len(word) > 1 && (word[0] == '0' || len(word) > exactDigits) && strings.Trim(word, digits) == "" {
 			return false
 		}
+		if 2*fit > c.raw.len() {
+			continue // the rest cannot outweigh them
+		}
 		switch v := decode(c.raw.at(code)); {
 		case v.text == "":
 		case !math.IsNaN(v.number) || strings.Trim(v.text, digits+"+-.,:/ ") == "":

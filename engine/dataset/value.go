@@ -77,7 +77,7 @@ func parseMoment(kind Kind, s string) float64 {
 	if strings.Count(s, ":") == 1 {
 		s += ":00"
 	}
-	t, err := time.Parse(isoDateTime, s)
+	t, err := time.Parse(time.RFC3339, s+"Z") // the one layout that Go reads quickly
 	if err != nil {
 		return math.NaN()
 	}
@@ -94,7 +94,7 @@ func numberCell(kind Kind, x float64) cell {
 	seconds, layout := x, isoDateTime
 	switch kind {
 	case Date:
-		seconds, layout = math.Floor(x)*secondsPerDay, time.DateOnly
+		seconds, layout = math.Floor(x)*secondsPerDay, time.RFC3339
 	case Time:
 		layout = isoTime
 	}
@@ -104,7 +104,8 @@ func numberCell(kind Kind, x float64) cell {
 	}
 	whole := math.Floor(seconds)
 	micro := math.Round((seconds - whole) * 1e6)
-	return cell{text: time.Unix(int64(whole)+sasEpoch, int64(micro)*1000).UTC().Format(layout), number: x}
+	spelt := time.Unix(int64(whole)+sasEpoch, int64(micro)*1000).UTC().Format(layout)
+	return cell{text: strings.TrimSuffix(spelt, "T00:00:00Z"), number: x}
 }
 
 func formatNumber(x float64) string {

@@ -13,9 +13,12 @@ import (
 
 var students = flag.Int("students", 3, "in how many students' worlds each design is tried")
 
+// cache spares the tests, which take turns, the work that their runs have in common.
+var cache = lab.NewCache(256 << 20)
+
 func run(t *testing.T, experiment string, knobs map[string]string) *lab.Result {
 	t.Helper()
-	result, err := lab.Run(t.Context(), lab.Request{Experiment: experiment, Knobs: knobs})
+	result, err := lab.Run(t.Context(), lab.Request{Experiment: experiment, Knobs: knobs, Cache: cache})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +26,6 @@ func run(t *testing.T, experiment string, knobs map[string]string) *lab.Result {
 }
 
 func TestNoLessonHasATypo(t *testing.T) {
-	t.Parallel()
 	if err := Check(t.Context()); err != nil {
 		t.Error(err)
 	}
@@ -51,7 +53,6 @@ func TestEachDesignNeedsWorkAndHasSeveralAnswersInEveryWorld(t *testing.T) {
 	for _, l := range All() {
 		for i, d := range l.Designs {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
-				t.Parallel()
 				checkTask(t, d.Task, d.Hint)
 				if len(d.solutions) < 2 {
 					t.Errorf("it has %d solutions", len(d.solutions))
@@ -87,7 +88,6 @@ func TestEachStepsStatedOutcomeIsWhatTheEngineGives(t *testing.T) {
 	for _, l := range All() {
 		for i, s := range l.Steps {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
-				t.Parallel()
 				checkTask(t, s.Task, s.Why)
 				before, after := run(t, s.Experiment, s.Knobs), run(t, s.Experiment, s.After())
 				if before.Knobs.Value(s.Knob) == after.Knobs.Value(s.Knob) {
@@ -144,7 +144,6 @@ func TestAnswersNeedTheMoveAndDifferBetweenStudents(t *testing.T) {
 	for _, l := range All() {
 		for i, e := range l.Exercises {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
-				t.Parallel()
 				checkTask(t, e.Task, e.Hint)
 				for name := range e.moves {
 					if !slices.Contains(e.Show, name) {

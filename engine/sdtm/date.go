@@ -236,5 +236,6 @@ func isoDay(day int32) string {
 	if day == distantPast || day == distantFuture {
 		return "?"
 	}
-	return time.Unix(int64(day)*secondsPerDay, 0).UTC().Format(time.DateOnly)
+	midnight := time.Unix(int64(day)*secondsPerDay, 0).UTC().Format(time.RFC3339) // the one layout that Go writes quickly
+	return strings.TrimSuffix(midnight, "T00:00:00Z")
 }

@@ -18,9 +18,10 @@ type fault struct {
 
 // Plantable lists the kinds of fault that [Invent] can plant, in the plan's order.
 func Plantable() []Check {
+	ofRows := faults()
 	return slices.DeleteFunc(Checks(), func(c Check) bool {
 		_, variables := variableFault(c)
-		return variables == nil && !slices.ContainsFunc(faults(), func(f fault) bool { return f.check == c })
+		return variables == nil && !slices.ContainsFunc(ofRows, func(f fault) bool { return f.check == c })
 	})
 }
 

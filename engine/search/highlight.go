@@ -14,7 +14,7 @@ func (s Scorer) Highlight(query, text string) iter.Seq2[string, bool] {
 		wanted[token.key] = true
 	}
 	matches := func(piece []rune) bool {
-		return slices.ContainsFunc(s.tokens(string(piece)), func(t ruleToken) bool { return wanted[t.key] })
+		return !unicode.IsSpace(piece[0]) && slices.ContainsFunc(s.tokens(string(piece)), func(t ruleToken) bool { return wanted[t.key] })
 	}
 	runes := []rune(text)
 	marked := make([]bool, len(runes))

@@ -2,6 +2,7 @@ package search
 
 import (
 	"strings"
+	"sync"
 
 	"groundlab/engine/fmath"
 )
@@ -15,6 +16,14 @@ const (
 		" where which who why will with would you your "
 	fillerCharacters = "的了吗呢吧是么怎什哪谁何如我你们这那和与或在里就都还也该要能可以应把被请几些个"
 )
+
+var isFillerWord = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(fillerWords) {
+		set[word] = true
+	}
+	return set
+})
 
 // rarityTokens returns the [Tokenizer]'s terms without the fillers. It keeps
 // short words, since DM and 0 matter in a plan, and a number such as 4.1 whole.
@@ -37,7 +46,7 @@ func rarityTokens(s string) []ruleToken {
 
 func isFiller(word string) bool {
 	if word[0] < 0x80 {
-		return strings.Contains(fillerWords, " "+word+" ")
+		return isFillerWord()[word]
 	}
 	return strings.ContainsAny(word, fillerCharacters)
 }

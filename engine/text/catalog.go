@@ -11,9 +11,12 @@ import (
 // Catalog maps message ids to their wording in each language. It never changes
 // once it is made.
 type Catalog struct {
+	base    *Catalog // what it extends, or nil
 	entries map[string]entry
 }
 
+// entry holds its two lines as the file has them, since a page words few of the
+// thousands that it must read to start.
 type entry struct{ en, zh string }
 
 // Extend returns a catalogue with c's messages and those of every .txt file in
@@ -24,10 +27,7 @@ type entry struct{ en, zh string }
 //		{file} was skipped.
 //		已跳过 {file}。
 func (c *Catalog) Extend(files fs.FS) (*Catalog, error) {
-	out := &Catalog{entries: map[string]entry{}}
-	if c != nil {
-		out.entries = maps.Clone(c.entries)
-	}
+	out := &Catalog{base: c, entries: map[string]entry{}}
 	err := fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".txt") {
 			return err
@@ -42,14 +42,10 @@ func (c *Catalog) Extend(files fs.FS) (*Catalog, error) {
 }
 
 func (c *Catalog) add(path, source string) error {
-	var lines []string
-	for line := range strings.Lines(source) {
-		if strings.TrimSpace(line) != "" && line[0] != '#' {
-			lines = append(lines, line)
-		}
-	}
+	lines := slices.DeleteFunc(strings.Split(source, "\n"), func(line string) bool {
+		return strings.TrimLeft(line, " \t\r") == "" || line[0] == '#'
+	})
 	indented := func(line string) bool { return line[0] == '\t' || line[0] == ' ' }
-	wording := func(line string) string { return strings.ReplaceAll(strings.TrimSpace(line), `\n`, "\n") }
 	for group := range slices.Chunk(lines, 3) {
 		id := strings.TrimSpace(group[0])
 		if len(group) < 3 || indented(group[0]) || !indented(group[1]) || !indented(group[2]) {
@@ -58,29 +54,46 @@ func (c *Catalog) add(path, source string) error {
 		if c.Has(id) {
 			return fmt.Errorf("%s: %s is defined twice", path, id)
 		}
-		c.entries[id] = entry{wording(group[1]), wording(group[2])}
+		c.entries[id] = entry{group[1], group[2]}
 	}
 	return nil
 }
 
+func (c *Catalog) find(id string) (entry, bool) {
+	if c == nil {
+		return entry{}, false
+	}
+	if e, ok := c.entries[id]; ok {
+		return e, true
+	}
+	return c.base.find(id)
+}
+
 // Has reports whether the catalogue words id.
 func (c *Catalog) Has(id string) bool {
-	_, ok := c.entries[id]
+	_, ok := c.find(id)
 	return ok
 }
 
 // IDs lists the catalogue's ids in order.
-func (c *Catalog) IDs() []string { return slices.Sorted(maps.Keys(c.entries)) }
+func (c *Catalog) IDs() (ids []string) {
+	for ; c != nil; c = c.base {
+		ids = slices.AppendSeq(ids, maps.Keys(c.entries))
+	}
+	slices.Sort(ids)
+	return ids
+}
 
 // Template returns the wording of id with its placeholders unfilled. An unknown
 // id comes back in ⟦brackets⟧, which the tests of every page look for.
 func (c *Catalog) Template(lang Lang, id string) string {
-	e, ok := c.entries[id]
-	switch {
-	case !ok:
+	e, ok := c.find(id)
+	if !ok {
 		return "⟦" + id + "⟧"
-	case lang == Chinese:
-		return e.zh
 	}
-	return e.en
+	line := e.en
+	if lang == Chinese {
+		line = e.zh
+	}
+	return strings.ReplaceAll(strings.TrimSpace(line), `\n`, "\n")
 }

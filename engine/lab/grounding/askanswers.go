@@ -142,9 +142,10 @@ func (z quiz) valueOf(r world.Relation, spelt string) world.Value {
 // strayValue returns a value of the context that the reply gives although it
 // answers another question, such as a city for an employer; or else 0.
 func (q question) strayValue(reply string) world.Value {
+	names := grade.Names(reply)
 	for _, p := range q.context {
 		for _, f := range p.Facts {
-			if f.Relation != q.relation && grade.Names(reply, f.Value.String()) {
+			if f.Relation != q.relation && names(f.Value.String()) {
 				return f.Value
 			}
 		}

@@ -19,7 +19,7 @@ var hotPackages = []string{
 }
 
 // wasm compiles the module.
-func (b *builder) wasm() string {
+func (b *builder) wasm() (code, memory []byte) {
 	const path = ".build/groundlab.wasm"
 	words := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l", "-overlay", b.sourceOverlay(), "-o", path}
 	for _, pattern := range hotPackages {
@@ -30,17 +30,15 @@ func (b *builder) wasm() string {
 	b.run(cmd)
 	module := b.read(path)
 	if b.err != nil {
-		return ""
+		return nil, nil
 	}
-	return string(joinSegments([]byte(module)))
+	return splitMemory([]byte(module))
 }
 
-// payload gives the elements that hold the course and the module. The module is
-// cut in two where its halves take about as long to unpack.
+// payload gives the elements that hold the module and the course.
 func (b *builder) payload(course []byte) string {
-	module := b.wasm()
-	cut := len(module) / 2
-	return b.packed("course", string(course)) + b.packed("wasm-head", module[:cut]) + b.packed("wasm-tail", module[cut:])
+	code, memory := b.wasm()
+	return b.packed("wasm-code", string(code)) + b.packed("wasm-memory", string(memory)) + b.packed("course", string(course))
 }
 
 // packed gives an element that holds data.
@@ -51,7 +49,7 @@ func (b *builder) packed(id, data string) string {
 // pack compresses data as xz, which makes Go's wasm a third smaller than gzip
 // does. That is slow, so the last result is kept.
 func (b *builder) pack(name, data string) string {
-	preset := "6" // its window spans a half of the module
+	preset := "6"
 	if b.quick {
 		preset = "1"
 	}

@@ -5,25 +5,26 @@ import (
 	"slices"
 )
 
-// joinSegments rewrites a module's data as one segment, which fills memory with the
-// same bytes. Go's linker skips runs of zeros with 100,000 segments, whose offsets
+// splitMemory takes the data out of a module, as the image of the memory that it
+// would fill. Go's linker skips runs of zeros with 100,000 segments, whose offsets
 // compress worse than the zeros do.
-func joinSegments(module []byte) []byte {
+func splitMemory(module []byte) (code, memory []byte) {
 	const header, dataSection = 8, 11
-	out := slices.Clone(module[:header])
+	code = slices.Clone(module[:header])
 	for rest := cursor(module[header:]); len(rest) > 0; {
 		id := rest.take(1)[0]
 		body := rest.take(rest.number())
 		if id == dataSection {
-			body = joined(body)
+			memory = image(body)
+		} else {
+			code = append(binary.AppendUvarint(append(code, id), uint64(len(body))), body...)
 		}
-		out = append(binary.AppendUvarint(append(out, id), uint64(len(body))), body...)
 	}
-	return out
+	return code, memory
 }
 
-// joined takes segments that each read "memory 0, i32.const OFFSET, end, LENGTH, bytes".
-func joined(section cursor) []byte {
+// image takes segments that each read "memory 0, i32.const OFFSET, end, LENGTH, bytes".
+func image(section cursor) []byte {
 	var memory []byte
 	for range section.number() {
 		section.take(2)
@@ -33,8 +34,7 @@ func joined(section cursor) []byte {
 		memory = append(memory, make([]byte, max(0, offset+len(data)-len(memory)))...)
 		copy(memory[offset:], data)
 	}
-	oneAtZero := []byte{1, 0, 0x41, 0, 0x0b}
-	return append(binary.AppendUvarint(oneAtZero, uint64(len(memory))), memory...)
+	return memory
 }
 
 // A cursor is the unread part of a module.

@@ -15,7 +15,7 @@ import (
 // glossary lists the ids of the terms, each glossary.LAB.NAME. A term belongs to
 // a lab, because a word such as "finding" or "recall" means other things elsewhere.
 var glossary = sync.OnceValue(func() []string {
-	return slices.DeleteFunc(prose.Catalog().IDs(), func(id string) bool {
+	return slices.DeleteFunc(prose.Glossary(), func(id string) bool {
 		return !strings.HasPrefix(id, "glossary.") || strings.Count(id, ".") != 2
 	})
 })

@@ -3,13 +3,15 @@ package kit
 import (
 	"bytes"
 	"io"
+	"slices"
+	"strings"
 
 	g "maragu.dev/gomponents"
 )
 
 // Region marks an element, whose id it names, as a part that is sent to the
 // browser only when it changes. Patching costs by the element, so a moved knob
-// should not resend the whole page. A region inside another is no region.
+// should not resend the whole page. Regions may nest.
 func Region(id string, element g.Node) g.Node {
 	return Still(id, "", func() g.Node { return element })
 }
@@ -17,21 +19,18 @@ func Region(id string, element g.Node) g.Node {
 // Still is a region that is not even drawn while its key, which must spell all that
 // it depends on, stays the same. An empty key is never the same.
 func Still(id, key string, draw func() g.Node) g.Node {
-	return g.NodeFunc(func(w io.Writer) (err error) {
-		sheet, ok := w.(*Sheet)
-		if !ok || sheet.inside {
+	return g.NodeFunc(func(w io.Writer) error {
+		outer, ok := w.(*drawing)
+		if !ok {
 			return draw().Render(w)
 		}
-		from := sheet.Len()
-		sheet.inside = true
-		if earlier := sheet.Earlier[id]; key != "" && key == earlier.Key {
-			sheet.WriteString(earlier.HTML)
-		} else {
-			err = draw().Render(sheet)
+		sheet := outer.earlier.find(id)
+		if key == "" || key != sheet.key {
+			sheet = Draw(draw(), sheet)
 		}
-		sheet.inside = false
-		sheet.Regions = append(sheet.Regions, Extent{id, key, from, sheet.Len()})
-		return err
+		sheet.id, sheet.key, sheet.at = id, key, outer.Len()
+		outer.regions = append(outer.regions, sheet)
+		return nil
 	})
 }
 
@@ -40,19 +39,62 @@ func Part(id, class string, children ...g.Node) g.Node {
 	return Region(id, Div(class, g.Attr("id", id), g.Group(children)))
 }
 
-// Sheet is rendered HTML that knows where its regions are.
+// Sheet is a drawn page or region: its own HTML, and apart from that its regions.
 type Sheet struct {
+	outline string
+	regions []Sheet
+
+	id, key string
+	at      int // where it stands in the outline around it
+}
+
+// drawing is a sheet in the making.
+type drawing struct {
 	bytes.Buffer
-	Regions []Extent
-	Earlier map[string]Drawn // the last sheet's regions, by id
-	inside  bool
+	regions []Sheet
+	earlier Sheet
 }
 
-// Extent is a region's place in a sheet, in bytes.
-type Extent struct {
-	ID, Key  string
-	From, To int
+// Draw draws a node, and takes its still regions from the sheet before.
+func Draw(node g.Node, earlier Sheet) Sheet {
+	d := drawing{earlier: earlier}
+	d.Grow(len(earlier.outline))
+	_ = node.Render(&d) // writing to memory cannot fail
+	return Sheet{outline: d.String(), regions: d.regions}
 }
 
-// Drawn is a region as it was drawn.
-type Drawn struct{ Key, HTML string }
+func (s Sheet) find(id string) Sheet {
+	for _, region := range s.regions {
+		if region.id == id {
+			return region
+		}
+	}
+	return Sheet{}
+}
+
+// HTML gives the sheet with its regions in their places.
+func (s Sheet) HTML() string {
+	var html strings.Builder
+	from := 0
+	for _, region := range s.regions {
+		html.WriteString(s.outline[from:region.at])
+		html.WriteString(region.HTML())
+		from = region.at
+	}
+	return html.String() + s.outline[from:]
+}
+
+// Patch adds to changes, by id, the regions that turn an earlier sheet into this
+// one. It reports false, and adds none, if the two differ outside their regions.
+func (s Sheet) Patch(earlier Sheet, changes map[string]string) bool {
+	samePlace := func(a, b Sheet) bool { return a.id == b.id && a.at == b.at }
+	if s.outline != earlier.outline || !slices.EqualFunc(s.regions, earlier.regions, samePlace) {
+		return false
+	}
+	for i, region := range s.regions {
+		if !region.Patch(earlier.regions[i], changes) {
+			changes[region.id] = region.HTML()
+		}
+	}
+	return true
+}

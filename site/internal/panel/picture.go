@@ -132,7 +132,8 @@ func (p *Panel) Sections() g.Node {
 			class = "card half"
 		}
 		first := i == 0 || i == 1 && section.Half && p.View.Sections[0].Half
-		cards = append(cards, kit.Fold("section-"+section.ID, class, section.Title, first || chosen, section.Body))
+		id := "section-" + section.ID
+		cards = append(cards, kit.Region(id, kit.Fold(id, class, section.Title, first || chosen, section.Body)))
 	}
 	return p.ResultPart("sections", cards)
 }

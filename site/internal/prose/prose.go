@@ -12,6 +12,9 @@ import (
 //go:embed messages/*.txt
 var messages embed.FS
 
+//go:embed messages/glossary.txt
+var glossary embed.FS
+
 var catalog = sync.OnceValue(func() *text.Catalog {
 	c, err := text.Engine().Extend(messages)
 	if err != nil {
@@ -19,6 +22,13 @@ var catalog = sync.OnceValue(func() *text.Catalog {
 	}
 	return c
 })
+
+// Glossary lists in order the ids of the glossary's messages. It reads their file
+// again, which is quicker than sorting every id of the catalogue.
+func Glossary() []string {
+	alone, _ := (*text.Catalog)(nil).Extend(glossary) // the whole catalogue has this file too
+	return alone.IDs()
+}
 
 // Catalog returns every message of the engine and the pages.
 func Catalog() *text.Catalog { return catalog() }

@@ -49,15 +49,12 @@ export class Engine {
 
   constructor(private readonly listener: Listener) {}
 
-  /** Unpacking is the longest part of starting, so a second worker does half of it and then ends. */
+  /** Unpacking is the longest part of starting, so a second worker unpacks the data and then ends. */
   start(): void {
     if (this.worker) return;
     const { port1, port2 } = new MessageChannel();
-    this.worker = this.spawn(
-      () => ({ head: text("wasm-head"), course: text("course"), isLive: !!globalThis.live }),
-      port1,
-    );
-    this.spawn(() => ({ tail: text("wasm-tail") }), port2);
+    this.worker = this.spawn(() => ({ code: text("wasm-code") }), port1);
+    this.spawn(() => ({ memory: text("wasm-memory"), course: text("course"), isLive: !!globalThis.live }), port2);
   }
 
   /** A worker boots while the file that holds its payload is still being read. */

@@ -30,12 +30,17 @@ if (parent === window) {
   whenSeen(() => session.engine.start());
 }
 
-// Only the hosted index.html has a service worker beside it; a saved copy goes by another name.
-if (parent === window && /^https?:$/.test(location.protocol) && /\/(index\.html)?$/.test(location.pathname)) {
+function install(): void {
   document.head.append(
     Object.assign(document.createElement("link"), { rel: "manifest", href: "manifest.webmanifest" }),
   );
   navigator.serviceWorker?.register("sw.js").catch(() => {
     // The page works without it, only not offline.
   });
+}
+
+// Only the hosted index.html has a service worker beside it; a saved copy goes by another name.
+// It fetches the whole site, so it waits until the engine has drawn a page.
+if (parent === window && /^https?:$/.test(location.protocol) && /\/(index\.html)?$/.test(location.pathname)) {
+  void new Promise((drawn) => session.afterFrame.push(drawn)).then(install);
 }

@@ -77,5 +77,12 @@ export type FromWorker =
   | { type: "progress"; share: number }
   | { type: "answer"; id: number; value: unknown; error?: string };
 
-/** A worker's first message: a half of the module, in xz and then text. */
-export type Payload = { head: string; course: string; isLive: boolean } | { tail: string };
+/** A worker's first message: the module's code, or for the helper all the rest. Each string is packed. */
+export type Payload = { code: string } | Data<string>;
+
+/** What the module starts from: the image of its memory, the course, and which page it is in. */
+export interface Data<Bytes> {
+  memory: Bytes;
+  course: Bytes;
+  isLive: boolean;
+}

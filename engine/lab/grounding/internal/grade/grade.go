@@ -82,9 +82,12 @@ func Read(q Question, reply string, cut bool) Reading {
 	return Reading{Kind: Answers, Meaning: strings.Join(own, " ")}
 }
 
-// Names reports whether a reply names the value at all.
-func Names(reply, value string) bool {
-	return slices.ContainsFunc(clausesOf(reply), func(c clause) bool { return len(Question{Values: []string{value}}.mentions(c)) > 0 })
+// Names gives a test of whether a reply names a value at all.
+func Names(reply string) func(value string) bool {
+	clauses := clausesOf(reply)
+	return func(value string) bool {
+		return slices.ContainsFunc(clauses, func(c clause) bool { return len(Question{Values: []string{value}}.mentions(c)) > 0 })
+	}
 }
 
 func answer(values []string) Reading {

@@ -68,7 +68,9 @@ func (s script) record(i int) record {
 	fill := func(t int, template string) string {
 		n := 6 * (2 + rng.Keyed("manual", int64(product), int64(t)).IntN(6))
 		name := s.Brands[product%len(s.Brands)] + " " + s.Sizes[product/len(s.Brands)]
-		return strings.NewReplacer("{p}", name, "{n}", strconv.Itoa(n), "{m}", strconv.Itoa(n+4)).Replace(template)
+		filled := strings.ReplaceAll(template, "{p}", name)
+		filled = strings.ReplaceAll(filled, "{n}", strconv.Itoa(n))
+		return strings.ReplaceAll(filled, "{m}", strconv.Itoa(n+4))
 	}
 	t := s.Topics[asked]
 	line := record{ID: fmt.Sprintf("q%03d", i+1), Question: fill(asked, t.Question), Reference: fill(asked, t.Reference)}

@@ -101,7 +101,7 @@ test)
 	build
 	wait $!
 	browser
-	node --test --test-concurrency=2 --test-reporter=spec $web/test/*.test.mjs
+	node --test-reporter=spec $web/test/all.mjs
 	;;
 lint) lint ;;
 bench)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -11,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"groundlab/engine/lesson"
 )
 
 const web = "site/web/"
@@ -27,9 +24,6 @@ type builder struct {
 }
 
 func build(out, with string, quick bool) error {
-	if err := lesson.Check(context.Background()); err != nil {
-		return err
-	}
 	course, err := bake(with)
 	if err != nil {
 		return err
@@ -74,6 +68,18 @@ func (b *builder) write(path, content string) {
 	if b.err == nil {
 		b.err = os.WriteFile(path, []byte(content), 0o644)
 	}
+}
+
+// remembered gives what slow work makes of an input. It keeps the last result under a name.
+func (b *builder) remembered(name, input string, work func() string) string {
+	path, stamp := ".build/"+name+".txt", fmt.Sprintf("%x\n", sha256.Sum256([]byte(input)))
+	kept, _ := os.ReadFile(path)
+	if result, same := strings.CutPrefix(string(kept), stamp); same || b.err != nil {
+		return result
+	}
+	result := work()
+	b.write(path, stamp+result)
+	return result
 }
 
 // run returns a program's output. Its complaints go straight to ours.

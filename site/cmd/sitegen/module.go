@@ -1,11 +1,12 @@
 package main
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"context"
 	"os"
 	"os/exec"
 	"strings"
+
+	"groundlab/engine/lesson"
 )
 
 // hotPackages run for each row, claim or step. Inlining the others would cost a
@@ -38,6 +39,10 @@ func (b *builder) wasm() (code, memory []byte) {
 // payload gives the elements that hold the module and the course.
 func (b *builder) payload(course []byte) string {
 	code, memory := b.wasm()
+	b.remembered("lessons-checked", string(code)+string(memory), func() string { // the module holds them and the engine
+		b.err = lesson.Check(context.Background())
+		return ""
+	})
 	return b.packed("wasm-code", string(code)) + b.packed("wasm-memory", string(memory)) + b.packed("course", string(course))
 }
 
@@ -53,16 +58,11 @@ func (b *builder) pack(name, data string) string {
 	if b.quick {
 		preset = "1"
 	}
-	path, stamp := ".build/"+name+"-"+preset+".txt", fmt.Sprintf("%x\n", sha256.Sum256([]byte(data)))
-	kept, _ := os.ReadFile(path)
-	if packed, same := strings.CutPrefix(string(kept), stamp); same {
-		return packed
-	}
-	cmd := exec.Command("node", web+"tools/xz.mjs", preset)
-	cmd.Stdin = strings.NewReader(data)
-	packed := spell(b.run(cmd))
-	b.write(path, stamp+packed)
-	return packed
+	return b.remembered(name+"-"+preset, data, func() string {
+		cmd := exec.Command("node", web+"tools/xz.mjs", preset)
+		cmd.Stdin = strings.NewReader(data)
+		return spell(b.run(cmd))
+	})
 }
 
 // spell writes seven bits to a character, which is an eighth shorter than base64.

@@ -2,14 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { cli, download, finish, launch, metric, open, settled, shared, visit } from "./browser.mjs";
-
-let browser;
-before(async () => {
-  browser = await launch();
-});
-after(() => browser.close());
+import { cli, download, metric, settled, shared, visit } from "./browser.mjs";
+import { borrow, giveBack, test } from "./suite.mjs";
 
 async function press(page, selector) {
   await page.click(selector);
@@ -17,7 +11,7 @@ async function press(page, selector) {
 }
 
 test("the guard's rejection is shown, and the steps can be walked", async () => {
-  const page = await open(browser, "#/audit?careless=true");
+  const page = await borrow("#/audit?careless=true");
   assert.equal(await page.locator("#section-agent .exchange mark").count(), 3);
   await press(page, "#step-next");
   assert.match(await page.textContent("#section-agent .exchange"), /names a fact, and equals it/);
@@ -26,11 +20,11 @@ test("the guard's rejection is shown, and the steps can be walked", async () => 
   assert.match(await page.textContent("#evidence-steps"), /dm\.subjects/);
   await press(page, "#step-1");
   assert.match(await page.textContent("#section-agent .exchange"), /Give one of the allowed datasets/);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("the page saves the same report and trace as the CLI", async () => {
-  const page = await open(browser, "#/audit?seed=3");
+  const page = await borrow("#/audit?seed=3");
   for (const [file, kind] of [
     ["audit-report.md", "report"],
     ["audit-trace.jsonl", "trace"],
@@ -38,14 +32,14 @@ test("the page saves the same report and trace as the CLI", async () => {
     const saved = await download(page, `[data-download="${file}"]`);
     assert.equal(saved.bytes.toString(), cli("run", "audit", "seed=3", "--export", kind));
   }
-  await finish(page);
+  await giveBack(page);
 });
 
 const pilot = shared("data/pilot");
 
 test("a trace of the pilot replays, and names a file that changed", { skip: pilot.skip }, async () => {
   const file = (name, buffer = readFileSync(join(pilot.path, name))) => ({ name, mimeType: "text/plain", buffer });
-  const page = await open(browser, "#/audit");
+  const page = await borrow("#/audit");
   await page.setInputFiles("#files", [file("dm.xpt"), file("ae.xpt"), file("ex.xpt")]);
   await settled(page);
   const trace = file("trace.jsonl", (await download(page, '[data-download="audit-trace.jsonl"]')).bytes);
@@ -57,14 +51,14 @@ test("a trace of the pilot replays, and names a file that changed", { skip: pilo
   await page.click('[data-remove="ex.xpt"]');
   assert.equal(await metric(page, "changed_inputs"), 1);
   assert.match(await page.textContent(".hashes li"), /ex\.xpt.*missing/);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a window that is not aligned orphans a result", async () => {
-  const page = await open(browser, "#/memory?window_keep=4");
+  const page = await borrow("#/memory?window_keep=4");
   assert.equal(await metric(page, "summary.facts"), await metric(page, "facts"));
   assert.equal(await page.locator(".strip .orphaned").count(), 0);
   await press(page, "#knob-align");
   assert.equal(await page.locator(".strip .orphaned").count(), 1);
-  await finish(page);
+  await giveBack(page);
 });

@@ -1,9 +1,6 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { download, finish, launch, metric, open, settled, shared } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { download, metric, settled, shared } from "./browser.mjs";
+import { borrow, giveBack, test } from "./suite.mjs";
 
 const sees = (scope, words) => scope.getByText(words).first().waitFor();
 const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
@@ -20,7 +17,7 @@ async function expectMetrics(page, figures) {
 
 const pilot = shared("data/pilot");
 test("the pilot's wrong study day leads to its call, replay, recount and row", { skip: pilot.skip }, async () => {
-  const page = await open(browser, "#/audit");
+  const page = await borrow("#/audit");
   await drop(page, pilot.path);
   await expectMetrics(page, {
     "dm.subjects": 306,
@@ -48,46 +45,46 @@ test("the pilot's wrong study day leads to its call, replay, recount and row", {
   await page.selectOption("#knob-dates", "interval");
   await page.locator('[data-metric="teae.before"][data-value="65"]').waitFor({ state: "attached" });
   await expectMetrics(page, { "teae.on_or_after": 1126, "teae.undeterminable": 0 });
-  await finish(page);
+  await giveBack(page);
 });
 
 for (const form of ["xpt", "json"]) {
   const send = shared(`data/send/${form}`);
   test(`the SEND study as ${form} lists what it lacks as not checked`, { skip: send.skip }, async () => {
-    const page = await open(browser, "#/audit");
+    const page = await borrow("#/audit");
     await drop(page, send.path);
     await expectMetrics(page, { "dm.subjects": 4, "lb.rows": 552, "co.no_records": 3, "population.safety": null });
     await sees(page.locator("#not_checked"), "The study has no AE dataset");
-    await finish(page);
+    await giveBack(page);
   });
 }
 
 test("a careless model's rounded number is not as its fact states, and the guard stops it", async () => {
-  const page = await open(browser, "#/audit?careless=true&guard=false");
+  const page = await borrow("#/audit?careless=true&guard=false");
   await sees(page.locator("#evidence .stop-fact"), "not as stated");
   await sees(page.locator("#evidence .stop-recount"), "✓ same");
   assert.equal(await page.locator("#section-report .slip").count(), 3);
   await page.getByRole("link", { name: "The same model, guarded" }).click();
   await sees(page, "The guard sent back");
   assert.equal(await page.locator(".slip").count(), 0);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a headline opens its parts, and a citation its section", async () => {
-  const page = await open(browser, "#/audit");
+  const page = await borrow("#/audit");
   await page.click('[data-metric="findings.high"] button');
   await page.click('#evidence .parts [data-fact="ae.start_after_end"]');
   await sees(page.locator("#evidence"), "starts after it ends");
   await page.getByRole("button", { name: "qc-plan §9.2" }).click();
   await sees(page.locator(".finding blockquote"), "AESER must be Y");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("markup in a cell stays text", async () => {
-  const page = await open(browser, "#/audit");
+  const page = await borrow("#/audit");
   await page.setInputFiles("#files", csv("dm.csv", "USUBJID,SEX\n<i>A</i>,<u>M</u>\n"));
   await page.click('.finding [data-fact="dm.controlled_terms"]');
   await sees(page.locator(".finding .evidence"), "<u>M</u>");
   assert.equal(await page.locator("main :is(i, u)").count(), 0);
-  await finish(page);
+  await giveBack(page);
 });

@@ -1,10 +1,11 @@
 // What every browser test starts from: Chromium, the built page, and a record of
 // each request and error.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 export const root = resolve(import.meta.dirname, "../../..");
@@ -52,16 +53,38 @@ export async function open(browser, link = "", { address = index, folded = false
     if (address === index && url !== index && !/^(blob|data):/.test(url)) page.faults.push(`request for ${url}`);
   });
   await page.goto(address + link);
-  // Tests reach into any section, unless they are about the folding.
-  if (!folded) await page.addStyleTag({ content: ".fold::details-content { content-visibility: visible }" });
+  if (!folded) await unfold(page);
   await settled(page);
   return page;
 }
 
-/** Waits until a page or frame is ready or in error, and says which. */
-export async function settled(page) {
-  const html = page.locator("html:is([data-state=ready], [data-state=error])");
-  return html.getAttribute("data-state");
+/** Lets a test reach into any section. */
+export async function unfold(page) {
+  const style = `<style id="unfolded">.fold::details-content { content-visibility: visible }</style>`;
+  await page.evaluate((style) => window.unfolded || document.head.insertAdjacentHTML("beforeend", style), style);
+}
+
+/** Runs in the page. A locator would notice the state up to half a second late. */
+function stateAtRest() {
+  const { dataset } = document.documentElement;
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`${location.hash} is still ${dataset.state}`)), 90_000);
+    const look = () => {
+      if (dataset.state !== "ready" && dataset.state !== "error") return;
+      observer.disconnect();
+      clearTimeout(timer);
+      resolve(dataset.state);
+    };
+    const observer = new MutationObserver(look);
+    observer.observe(document.documentElement, { attributeFilter: ["data-state"] });
+    look();
+  });
+}
+
+/** Waits until a page or frame is ready or in error, and says which. A frame may not have loaded yet. */
+export function settled(page) {
+  if (page.evaluate) return page.evaluate(stateAtRest);
+  return page.locator("html:is([data-state=ready], [data-state=error])").getAttribute("data-state");
 }
 
 /** Goes to a link without reloading, as the Back button would. */
@@ -102,6 +125,13 @@ export async function finish(page) {
 export function cli(...words) {
   return execFileSync(join(root, ".build/groundlab"), words, { encoding: "utf8", maxBuffer: 1 << 28 });
 }
+
+/** Runs a program while other tests go on. It gives its output, or rejects with its stderr. */
+export async function execute(program, words, cwd = root) {
+  return (await promisify(execFile)(program, words, { cwd, maxBuffer: 1 << 28 })).stdout;
+}
+
+export const cliLater = (...words) => execute(join(root, ".build/groundlab"), words);
 
 /** Gives a path under ../shared, and the test option that skips where it is absent. */
 export function shared(name) {

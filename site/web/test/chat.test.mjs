@@ -1,10 +1,7 @@
 // A conversation as a user holds it: typed, clicked, continued on their own study, and saved.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { download, finish, launch, metric, open, settled, visit } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { download, metric, settled, visit } from "./browser.mjs";
+import { borrow, giveBack, test } from "./suite.mjs";
 
 async function give(page, name, content) {
   await page.setInputFiles("#files", { name, mimeType: "text/plain", buffer: Buffer.from(content) });
@@ -22,7 +19,7 @@ async function ask(page, question) {
 }
 
 test("questions continue the example, open their rows, and replay on the user's study", async () => {
-  const page = await open(browser, "#/chat");
+  const page = await borrow("#/chat");
   assert.match(await page.innerText("#speaker"), /not a language model/);
   assert.match(await ask(page, "Why is that a finding?"), /explain_check[\s\S]*§3\.1/);
   assert.equal(await page.locator(".turn").count(), 4);
@@ -48,5 +45,5 @@ test("questions continue the example, open their rows, and replay on the user's 
   await give(page, "chat-trace.jsonl", trace.bytes);
   assert.equal(await metric(page, "identical"), 1);
   assert.equal(await metric(page, "inputs"), 1);
-  await finish(page);
+  await giveBack(page);
 });

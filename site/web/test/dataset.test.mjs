@@ -1,12 +1,6 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
-import { download, finish, launch, metric, open, root, settled, shared } from "./browser.mjs";
-
-let browser;
-before(async () => {
-  browser = await launch();
-});
-after(() => browser.close());
+import { download, metric, root, settled, shared } from "./browser.mjs";
+import { borrow, giveBack, test } from "./suite.mjs";
 
 const rowNumbers = async (page) => (await page.locator(".viewer tbody th").allTextContents()).map(Number);
 const drop = async (page, input, files) => {
@@ -16,7 +10,7 @@ const drop = async (page, input, files) => {
 };
 
 test("the viewer pages, sorts, filters and saves what matches", async () => {
-  const page = await open(browser, "#/dataset");
+  const page = await borrow("#/dataset");
   await page.click("#rows-next");
   await settled(page);
   assert.equal((await rowNumbers(page))[0], 101);
@@ -41,20 +35,20 @@ test("the viewer pages, sorts, filters and saves what matches", async () => {
   await page.locator("#section-values td button").first().click();
   await settled(page);
   assert.match(await page.inputValue("#knob-filter"), /^EXDOSE = 0 and \w+ = /);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("the encoding knob mends a file that its warning names", async () => {
-  const page = await open(browser, "#/dataset");
+  const page = await borrow("#/dataset");
   await drop(page, "#files", `${root}/engine/dataset/testdata/cases/encoding/cp1252.xpt`);
   assert.match(await page.textContent("#notices"), /row 1.*encoding/);
   await page.selectOption("#knob-encoding", "windows-1252");
   await page.locator(".viewer td:text-is('Crohn’s 5 µg')").waitFor();
-  await finish(page);
+  await giveBack(page);
 });
 
 test("markup in a name or a cell stays text, and still sorts and filters", async () => {
-  const page = await open(browser, "#/dataset");
+  const page = await borrow("#/dataset");
   const buffer = Buffer.from('<b>my note</b>,N\n<img src=x>,1\n"say ""hi""",2\n');
   await drop(page, "#files", { name: "<i>x.csv", mimeType: "text/csv", buffer });
   assert.equal(await page.locator("#figure :is(b, i, img), #sections :is(b, i, img)").count(), 0);
@@ -63,15 +57,15 @@ test("markup in a name or a cell stays text, and still sorts and filters", async
   await page.click("#section-values button:has-text('say')");
   await settled(page);
   assert.deepEqual(await rowNumbers(page), [2]);
-  await finish(page);
+  await giveBack(page);
 });
 
 const pilot = shared("data/pilot");
 test("the pilot's folder opens on DM", { skip: pilot.skip }, async () => {
-  const page = await open(browser, "#/dataset");
+  const page = await borrow("#/dataset");
   await drop(page, "#folder", pilot.path);
   assert.equal(await metric(page, "rows"), 306);
   await page.selectOption("#knob-name", "ADAE");
   assert.deepEqual([await metric(page, "rows"), await metric(page, "columns")], [1191, 55]);
-  await finish(page);
+  await giveBack(page);
 });

@@ -4,17 +4,14 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { download, finish, launch, metric, open, root, settled, visit } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { download, finish, metric, open, root, settled, visit } from "./browser.mjs";
+import { borrow, browser, giveBack, test } from "./suite.mjs";
 
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 test("a chart saves as a standalone SVG and as a PNG, light even from the dark theme", async () => {
-  const page = await open(browser, "#/factuality?theme=dark&lang=zh");
+  const page = await borrow("#/factuality?theme=dark&lang=zh");
   const svg = (await download(page, "[data-export=svg]")).bytes.toString();
   const parsed = await page.evaluate((source) => {
     const root = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
@@ -27,34 +24,34 @@ test("a chart saves as a standalone SVG and as a PNG, light even from the dark t
   const png = await download(page, "[data-export=png]");
   assert.equal(png.bytes.toString("latin1", 1, 4), "PNG");
   assert.equal(png.bytes.readUInt32BE(16), 3 * parsed.width);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a saved result reopens its settings, from any page", async () => {
-  const page = await open(browser, "#/factuality?strict=true");
+  const page = await borrow("#/factuality?strict=true");
   const saved = await download(page, "[data-download='factuality.json']");
   await visit(page, "#/retrieve");
   await page.setInputFiles("#files", file(saved.name, saved.bytes));
   assert.equal(await metric(page, "claims"), 14894);
   assert.ok(await page.isChecked("#knob-strict"));
-  await finish(page);
+  await giveBack(page);
 });
 
 test("Copy command gives a line that a shell runs to the same result", async () => {
   const query = `it's "$HOME" \`and\` botany; 量`;
-  const page = await open(browser, `#/retrieve?k=3&query=${encodeURIComponent(query)}`);
+  const page = await borrow(`#/retrieve?k=3&query=${encodeURIComponent(query)}`);
   const line = await page.getAttribute("#copy-command", "data-copy");
   const env = { PATH: `${join(root, ".build")}:${process.env.PATH}` };
   const printed = JSON.parse(execFileSync("sh", ["-c", `${line} --format json`], { env }));
   assert.deepEqual(printed, await page.evaluate((query) => groundlab.run("retrieve", { k: 3, query }), query));
   await page.click("#copy-command");
   await page.locator("#toast:not(:empty)").waitFor();
-  await finish(page);
+  await giveBack(page);
 });
 
 test("markup in a file name, a cell, a query or a link stays text, in the page and its exports", async () => {
   const markup = "<img src=x onerror=alert(1)>";
-  const page = await open(browser, `#/${encodeURIComponent(markup)}`);
+  const page = await borrow(`#/${encodeURIComponent(markup)}`);
   const isText = async (where) => {
     await settled(page);
     assert.ok((await page.textContent("#main")).includes(markup), where);
@@ -76,7 +73,7 @@ test("markup in a file name, a cell, a query or a link stays text, in the page a
   for (const chart of await page.$$eval("figure.chart", (all) => all.map((figure) => figure.id))) {
     assert.doesNotMatch((await download(page, `#${chart} [data-export=svg]`)).bytes.toString(), /<img/);
   }
-  await finish(page);
+  await giveBack(page);
 });
 
 test("the offline download runs by itself, and saves itself again unchanged", async () => {
@@ -92,7 +89,7 @@ test("the offline download runs by itself, and saves itself again unchanged", as
 });
 
 test("every page's example downloads as a template that gives a result when dropped", async () => {
-  const page = await open(browser);
+  const page = await borrow();
   for (const id of ["check-text", "evaluate", "rank-samples", "dataset", "audit", "calibrate", "retrieve", "replay"]) {
     await visit(page, `#/${id}`);
     await page.$eval("#file-help", (details) => details.setAttribute("open", ""));
@@ -103,5 +100,5 @@ test("every page's example downloads as a template that gives a result when drop
     await page.click("#clear-files");
     await settled(page);
   }
-  await finish(page);
+  await giveBack(page);
 });

@@ -1,10 +1,7 @@
 // What a saved figure says about itself.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { download, finish, launch, open, visit } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { download, visit } from "./browser.mjs";
+import { borrow, giveBack, test } from "./suite.mjs";
 
 /** Saves the main figure as SVG, and gives its source and its words without blanks. */
 async function saved(page) {
@@ -16,7 +13,7 @@ async function saved(page) {
 const shown = async (page, selector) => (await page.locator(selector).first().textContent()).replace(/\s/g, "");
 
 test("a chart and a figure of text both carry their caption and settings", async () => {
-  const page = await open(browser, "#/sweep?over=strict&repeats=2&runs=1&theme=dark");
+  const page = await borrow("#/sweep?over=strict&repeats=2&runs=1&theme=dark");
   const chart = await saved(page);
   for (const words of [await shown(page, "#says"), "across2seeds", ":on", ":off", "repeats=2", "runs=1", "seed=12"]) {
     assert.ok(chart.words.includes(words), words);
@@ -32,5 +29,5 @@ test("a chart and a figure of text both carry their caption and settings", async
   assert.equal(await page.getAttribute("html", "data-theme"), "dark");
   const png = await download(page, ".picture [data-export=png]");
   assert.equal(png.bytes.toString("latin1", 1, 4), "PNG");
-  await finish(page);
+  await giveBack(page);
 });

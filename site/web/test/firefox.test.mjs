@@ -7,9 +7,9 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { cli, dist, index, onPath } from "./browser.mjs";
+import { test } from "./suite.mjs";
 
 const firefox = onPath("firefox-esr", "firefox");
 

@@ -1,10 +1,7 @@
 // The frame that every page shares, from file://.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { engineWorker, finish, launch, metric, open, settled, visit } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { engineWorker, finish, metric, open, settled, visit } from "./browser.mjs";
+import { borrow, browser, giveBack, test } from "./suite.mjs";
 
 const hash = (page) => new URL(page.url()).hash;
 
@@ -34,7 +31,7 @@ test("the first screen shows with no engine, in the browser's language", async (
 });
 
 test("knobs go into the link, and Back undoes them one by one", async () => {
-  const page = await open(browser, "#/factuality");
+  const page = await borrow("#/factuality");
   assert.equal(await metric(page, "true_claims"), 11780);
   await page.check("#knob-strict");
   assert.equal(await metric(page, "claims"), 14894);
@@ -49,11 +46,11 @@ test("knobs go into the link, and Back undoes them one by one", async () => {
   await page.goBack();
   assert.equal(await metric(page, "claims"), 14894);
   assert.ok(await page.isChecked("#knob-strict"));
-  await finish(page);
+  await giveBack(page);
 });
 
 test("typing survives updates, Chinese input included", async () => {
-  const page = await open(browser, "#/retrieve?query=");
+  const page = await borrow("#/retrieve?query=");
   await page.click("#knob-query");
   await page.keyboard.type("works on quantum", { delay: 15 });
   await page.keyboard.press("Home");
@@ -66,11 +63,11 @@ test("typing survives updates, Chinese input included", async () => {
   await settled(page);
   assert.equal(await page.inputValue("#knob-query"), "who 量works on quantum");
   assert.equal(new URLSearchParams(hash(page).split("?")[1]).get("query"), "who 量works on quantum");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a drag survives updates, is one step of history, and leaves More open", async () => {
-  const page = await open(browser, "#/generate");
+  const page = await borrow("#/generate");
   await page.click("#more summary");
   const box = await page.locator("#slider-entity").boundingBox();
   await page.mouse.move(box.x + 6, box.y + box.height / 2);
@@ -86,21 +83,21 @@ test("a drag survives updates, is one step of history, and leaves More open", as
   await page.goBack();
   await settled(page);
   assert.equal(await page.inputValue("#slider-entity"), "0");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a bad knob is named with its range, and the other settings hold", async () => {
-  const page = await open(browser, "#/factuality?k=-3&strict=true");
+  const page = await borrow("#/factuality?k=-3&strict=true");
   assert.equal(await settled(page), "error");
   assert.match(await page.textContent("#notices"), /k must be a whole number from 0 to 100/);
   assert.equal(await metric(page, "claims"), 14894);
   await page.fill("#knob-k", "5");
   assert.equal(await settled(page), "ready");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a long run shows progress, and can be cancelled", async () => {
-  const page = await open(browser, "#/factuality");
+  const page = await borrow("#/factuality");
   await page.evaluate(() => {
     location.hash = "#/factuality?n_base=400&runs=10000";
   });
@@ -110,7 +107,7 @@ test("a long run shows progress, and can be cancelled", async () => {
   assert.match(await page.textContent("#notices"), /cancelled/);
   assert.equal(await page.inputValue("#knob-runs"), "10000");
   assert.equal(await visit(page, "#/factuality?k=0"), "ready");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a crashed worker restarts with the link and the files", async () => {
@@ -127,16 +124,16 @@ test("a crashed worker restarts with the link and the files", async () => {
 });
 
 test("any numeric knob is one click from its sweep, with the page's settings", async () => {
-  const page = await open(browser, "#/factuality?strict=true&runs=2");
+  const page = await borrow("#/factuality?strict=true&runs=2");
   await page.locator("#main-knobs .sweep").first().click();
   assert.equal(await settled(page), "ready");
   assert.equal(hash(page), "#/sweep?strict=true&runs=2&of=factuality&over=k");
   assert.ok((await page.locator("#section-values tbody tr").count()) > 5);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("Pin keeps a result on the chart, and the link holds it", async () => {
-  const page = await open(browser, "#/world");
+  const page = await borrow("#/world");
   await page.click("#figure [data-pin]");
   await settled(page);
   await page.fill("#knob-q_wrong", "0.9");
@@ -145,11 +142,11 @@ test("Pin keeps a result on the chart, and the link holds it", async () => {
   assert.notEqual(await metric(page, "wrong"), 202);
   assert.equal(await page.locator("#figure svg .pinned").count(), 1);
   assert.match(await page.textContent("#headlines"), /pinned: 202/);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("the keyboard reads a chart, and switches language and theme", async () => {
-  const page = await open(browser, "#/factuality");
+  const page = await borrow("#/factuality");
   await page.locator("#presets a").last().focus();
   await page.keyboard.press("Tab");
   assert.match(await page.textContent("#tip"), /Closed book\n51\.5%/);
@@ -162,11 +159,11 @@ test("the keyboard reads a chart, and switches language and theme", async () => 
   await settled(page);
   assert.equal(await page.getAttribute("html", "lang"), "zh");
   assert.equal(await page.getAttribute("html", "data-theme"), "dark");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("groundlab.run takes knobs and files, and rejects bad input by name", async () => {
-  const page = await open(browser);
+  const page = await borrow();
   const [result, hits, refusal] = await page.evaluate(async () => [
     await groundlab.run("factuality", { k: 0 }),
     await groundlab.run("retrieve", { query: "otter" }, [new File(["An otter."], "a.txt")]),
@@ -175,5 +172,5 @@ test("groundlab.run takes knobs and files, and rejects bad input by name", async
   assert.equal(result.metrics.claims, 15761);
   assert.equal(hits.tables.hits[0].text, "An otter.");
   assert.match(refusal, /^k must be/);
-  await finish(page);
+  await giveBack(page);
 });

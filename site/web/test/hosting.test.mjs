@@ -1,42 +1,41 @@
 // dist/ on a static host, a course's build, and the release archive.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { dist, finish, launch, metric, open, root, settled } from "./browser.mjs";
+import { dist, execute, finish, metric, open, root, settled } from "./browser.mjs";
 import { host } from "./host.mjs";
+import { browser, test } from "./suite.mjs";
 
-const browser = await launch();
-after(() => browser.close());
+const scratch = () => mkdtempSync(join(tmpdir(), "groundlab-"));
 
-const scratch = mkdtempSync(join(tmpdir(), "groundlab-"));
-const course = join(scratch, "course");
-const courseSite = join(scratch, "site");
-mkdirSync(join(course, "trial"), { recursive: true });
-writeFileSync(join(course, "trial/dm.csv"), "STUDYID,DOMAIN,USUBJID\nS,DM,S-1\nS,DM,S-2\nS,DM,S-3\n");
-const sitegen = () =>
-  spawnSync("go", ["run", "-trimpath", "./site/cmd/sitegen", "-out", courseSite, "-with", course], {
-    cwd: root,
-  });
-const built = sitegen();
+/** Builds the site with a course of one example, and gives its folder. */
+async function buildWith(name, content) {
+  const [course, site] = [scratch(), scratch()];
+  mkdirSync(join(course, "trial"));
+  writeFileSync(join(course, "trial/dm.csv"), "STUDYID,DOMAIN,USUBJID\nS,DM,S-1\nS,DM,S-2\nS,DM,S-3\n");
+  if (name) writeFileSync(join(course, "trial", name), content);
+  await execute("go", ["run", "-trimpath", "./site/cmd/sitegen", "-out", site, "-with", course]);
+  return site;
+}
+
+let built;
+function courseSite() {
+  built ??= buildWith();
+  return built;
+}
 
 test("a course's files are baked in as an example that a link selects", async () => {
-  assert.equal(built.status, 0, String(built.stderr));
-  const address = pathToFileURL(join(courseSite, "index.html")).href;
+  const address = pathToFileURL(join(await courseSite(), "index.html")).href;
   const page = await open(browser, "#/audit?example=trial", { address });
   assert.equal(await metric(page, "dm.subjects"), 3);
   assert.equal(await page.textContent("#file-card [aria-pressed=true]"), "trial");
   await finish(page);
 });
 
-test("a file that no experiment can read stops the build, by name", () => {
-  writeFileSync(join(course, "trial/ae.xpt"), "not a transport file");
-  const { status, stderr } = sitegen();
-  assert.notEqual(status, 0);
-  assert.match(String(stderr), /no experiment can read trial\/ae\.xpt/);
+test("a file that no experiment can read stops the build, by name", async () => {
+  await assert.rejects(buildWith("ae.xpt", "not a transport file"), /no experiment can read trial\/ae\.xpt/);
 });
 
 test("under a sub-path it installs, reloads offline, and gives way to a new build", async (t) => {
@@ -52,7 +51,7 @@ test("under a sub-path it installs, reloads offline, and gives way to a new buil
   );
   const [first] = await page.evaluate(() => caches.keys());
 
-  site.mounts["/some/where/"] = courseSite;
+  site.mounts["/some/where/"] = await courseSite();
   await page.reload();
   await page.evaluate(async () => (await navigator.serviceWorker.ready).update());
   for (let names = [first]; names.includes(first); names = await page.evaluate(() => caches.keys())) {
@@ -81,11 +80,10 @@ test("a hosted deck that was viewed once shows its figures offline", async (t) =
 });
 
 test("the release archive runs where it is unpacked", async () => {
-  const archive = execFileSync("./build.sh", ["dist"], { cwd: root, encoding: "utf8" }).trim().split("\n").pop();
-  const folder = join(scratch, "release");
-  mkdirSync(folder);
-  execFileSync("tar", ["-xzf", join(root, archive), "-C", folder, "--strip-components=1"]);
-  const printed = execFileSync("./groundlab", ["run", "world", "--format", "json"], { cwd: folder });
+  const archive = (await execute("./build.sh", ["dist"])).trim().split("\n").pop();
+  const folder = scratch();
+  await execute("tar", ["-xzf", join(root, archive), "-C", folder, "--strip-components=1"]);
+  const printed = await execute("./groundlab", ["run", "world", "--format", "json"], folder);
   assert.equal(JSON.parse(printed).metrics.passages, 629);
   for (const name of ["gomponents", "xlsxreader", "snowball", "golang.org/x/text", "idiomorph", "reveal.js"]) {
     assert.ok(readFileSync(join(folder, "licenses.txt"), "utf8").includes(`${name} ====`), name);

@@ -4,19 +4,13 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { cli, download, finish, launch, open, settled } from "./browser.mjs";
+import { cli, cliLater, download, finish, open, settled } from "./browser.mjs";
+import { borrow, browser, giveBack, test } from "./suite.mjs";
 
 const STUDENT = "s042";
 const lessons = JSON.parse(cli("lessons", "--format", "json"));
 const keyOf = (lesson, ...students) =>
   JSON.parse(cli("answer-key", lesson, "--format", "json", "--student", ...students));
-
-let browser;
-before(async () => {
-  browser = await launch();
-});
-after(() => browser.close());
 
 const focused = (page) => page.evaluate(() => document.activeElement.id);
 
@@ -114,11 +108,11 @@ for (const [place, lesson] of lessons.entries()) {
     await finish(page);
   });
 
-  test(`the key to ${lesson.id} is what run gives, and differs between students`, () => {
+  test(`the key to ${lesson.id} is what run gives, and differs between students`, async () => {
     const key = keyOf(lesson.id, "ada", "bo");
     for (const { experiment, knobs, metric, answer } of key) {
       const words = Object.entries(knobs).map(([name, value]) => `${name}=${value}`);
-      assert.equal(JSON.parse(cli("run", experiment, ...words, "--format", "json")).metrics[metric], answer);
+      assert.equal(JSON.parse(await cliLater("run", experiment, ...words, "--format", "json")).metrics[metric], answer);
     }
     const answers = (student) => key.filter((row) => row.student === student).map((row) => row.answer);
     assert.notDeepEqual(answers("ada"), answers("bo"));
@@ -162,10 +156,10 @@ test("a design is checked as the knobs stand, and saving asks a guest for an id"
 });
 
 test("a term opens its meaning, in both languages, and Escape closes it", async () => {
-  const page = await open(browser, "#/generate");
+  const page = await borrow("#/generate");
   await page.locator(".lead .term", { hasText: "RAG" }).press("Enter");
   assert.match(await page.innerText(":popover-open"), /retrieval-augmented generation.*检索增强生成.*Lewis/s);
   await page.keyboard.press("Escape");
   assert.equal(await page.locator(":popover-open").count(), 0);
-  await finish(page);
+  await giveBack(page);
 });

@@ -1,11 +1,8 @@
 // live.html against a scripted server, which tests the protocol and stands for no model.
 import assert from "node:assert/strict";
 import { createServer } from "node:http";
-import { after, test } from "node:test";
-import { download, drop, engineWorker, finish, launch, live, metric, open, settled } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { download, drop, engineWorker, finish, live, metric, open, settled } from "./browser.mjs";
+import { browser, test } from "./suite.mjs";
 
 const ASK = "#/ask?people=2&samples=0";
 

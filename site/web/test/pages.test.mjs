@@ -1,48 +1,107 @@
-// What must hold on every page.
+// What must hold on every page. A page's checks stand in one test, so that its result is computed once.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { cli, download, finish, launch, open, root, SLIDE, visit } from "./browser.mjs";
-import { experiments, labs } from "./tour.mjs";
+import { cli, cliLater, download, PHONE, PROJECTOR, root, SLIDE, visit } from "./browser.mjs";
+import { borrow, giveBack, test } from "./suite.mjs";
 
-const browser = await launch();
-after(() => browser.close());
+const experiments = JSON.parse(cli("list", "--format", "json")).map((e) => e.id);
+const labs = ["lab/grounding", "lab/verifier", "lab/audit"];
+const lessons = JSON.parse(cli("lessons", "--format", "json")).map((lesson) => `lesson/${lesson.id}`);
+const golden = readdirSync(join(root, "site/testdata/links")).flatMap((name) =>
+  readFileSync(join(root, "site/testdata/links", name), "utf8").match(/^#\/.*/gm),
+);
+const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-test("each golden link gives the same bytes of JSON in the browser as natively", async () => {
-  const golden = readdirSync(join(root, "site/testdata/links")).flatMap((name) =>
-    readFileSync(join(root, "site/testdata/links", name), "utf8").match(/^#\/.*/gm),
-  );
-  const page = await open(browser);
-  for (const link of [...experiments.map((id) => `#/${id}`), ...golden]) {
-    const [id, query] = link.slice(2).split("?");
-    const words = [...new URLSearchParams(query)].map(
-      ([name, value]) => `${name === "example" ? "--" : ""}${name}=${value}`,
-    );
+const LOOKS = ["theme=light&lang=en", "theme=dark&lang=zh"];
+
+/**
+ * Lists axe's serious findings. A preset changes only the stage, and of that axe skips
+ * the parts whose very markup it has passed on this page, in this look.
+ */
+function violations(page, whole) {
+  return page.evaluate(async (whole) => {
+    const folds = whole ? [...document.querySelectorAll("details:not([open])")] : [];
+    for (const fold of folds) fold.open = true;
+    const parts = [...document.querySelectorAll(".picture > [id], .side > *, .fold, .below > :not(#sections)")];
+    const { theme } = document.documentElement.dataset;
+    const markup = (part) => `${theme} ${part.parentElement.className} ${part.outerHTML}`;
+    const exclude = parts.filter((part) => passed.has(markup(part)));
+    const { violations } = await axe.run(whole ? document : { include: [".stage"], exclude }, {
+      resultTypes: ["violations"],
+    });
+    for (const fold of document.querySelectorAll("details[open]")) fold.open = false;
+    for (const part of parts) passed.add(markup(part));
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    return serious.map((v) => `${v.id}: ${v.nodes[0].html.slice(0, 160)}`);
+  }, whole);
+}
+
+/** Draws one result in both looks, on a projector and a phone. */
+async function inspect(page, [english, chinese], whole) {
+  const accessible = async (link) => {
     assert.equal(await visit(page, link), "ready", link);
-    const saved = await download(page, `[data-download="${id}.json"]`);
-    assert.equal(saved.bytes.toString(), cli("run", id, ...words, "--format", "json").trimEnd(), link);
-    await page.waitForTimeout(120); // Chromium drops downloads that come faster than ten a second
-  }
-  await finish(page);
-});
+    assert.deepEqual(await violations(page, whole), [], link);
+  };
+  const narrow = async (link) => {
+    assert.equal(await visit(page, link), "ready", link);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${link} is wide`);
+  };
+  await page.setViewportSize(PROJECTOR);
+  await accessible(english);
+  await accessible(chinese);
+  await page.setViewportSize(PHONE);
+  await narrow(chinese);
+  await narrow(english);
+}
 
-for (const lang of ["en", "zh"]) {
-  test(`every experiment fits a slide with the knobs that Embed offers, in ${lang}`, async () => {
-    const page = await open(browser, "", { viewport: SLIDE });
-    const overflowing = [];
-    for (const id of [...labs, ...experiments]) {
-      await visit(page, `#/${id}?lang=${lang}&ui.embed=1`);
-      const chosen = await page.locator(".embedding [aria-pressed=true]").count();
-      assert.equal(await visit(page, await page.getAttribute(".embedding a", "href")), "ready");
-      assert.equal(await page.locator("#main-knobs .knob").count(), chosen, id);
-      const scrolls = await page.evaluate(() => {
-        const { scrollWidth, scrollHeight } = document.documentElement;
-        return scrollWidth > innerWidth || scrollHeight > innerHeight || !!document.querySelector(".tight");
-      });
-      if (scrolls) overflowing.push(id);
+async function fitsASlide(page, path, lang) {
+  await page.setViewportSize(SLIDE);
+  await visit(page, `#/${path}?lang=${lang}&ui.embed=1`);
+  const chosen = await page.locator(".embedding [aria-pressed=true]").count();
+  assert.equal(await visit(page, await page.getAttribute(".embedding a", "href")), "ready");
+  assert.equal(await page.locator("#main-knobs .knob").count(), chosen);
+  const scrolls = await page.evaluate(() => {
+    const { scrollWidth, scrollHeight } = document.documentElement;
+    return scrollWidth > innerWidth || scrollHeight > innerHeight || !!document.querySelector(".tight");
+  });
+  assert.ok(!scrolls, `it overflows in ${lang}`);
+}
+
+async function givesTheNativeBytes(page, link) {
+  const [id, query] = link.slice(2).split("?");
+  const words = [...new URLSearchParams(query)].map(
+    ([name, value]) => `${name === "example" ? "--" : ""}${name}=${value}`,
+  );
+  assert.equal(await visit(page, link), "ready", link);
+  const saved = await download(page, `[data-download="${id}.json"]`);
+  assert.equal(saved.bytes.toString(), (await cliLater("run", id, ...words, "--format", "json")).trimEnd(), link);
+  await page.waitForTimeout(120); // Chromium drops downloads that come faster than ten a second
+}
+
+for (const path of [...experiments, ...labs, "", "data", "lessons", ...lessons]) {
+  const isExperiment = experiments.includes(path);
+  const isSlide = isExperiment || labs.includes(path);
+  const more = `${isSlide ? ", fits a slide" : ""}${isExperiment ? ", gives the CLI's JSON" : ""}`;
+  test(`#/${path} passes axe${more} and fits a phone`, async () => {
+    const page = await borrow(`#/${path}`);
+    if (await page.evaluate(() => !globalThis.axe)) await page.evaluate(axeSource);
+    await page.evaluate("passed = new Set()");
+    if (isExperiment) await givesTheNativeBytes(page, `#/${path}`);
+    if (isSlide) for (const lang of ["en", "zh"]) await fitsASlide(page, path, lang);
+
+    const links = LOOKS.map((look) => `#/${path}?${look}`);
+    const presets = [];
+    for (const link of links) {
+      await visit(page, link);
+      presets.push(await page.$$eval("#presets a", (anchors) => anchors.map((a) => a.getAttribute("href"))));
     }
-    assert.deepEqual(overflowing, []);
-    await finish(page);
+    await inspect(page, links, true);
+    for (const [i, english] of presets[0].entries()) await inspect(page, [english, presets[1][i]], false);
+
+    await page.setViewportSize(PROJECTOR);
+    for (const link of golden) if (link.startsWith(`#/${path}?`)) await givesTheNativeBytes(page, link);
+    await giveBack(page);
   });
 }

@@ -2,11 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { download, finish, launch, metric, open, root, settled, visit } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { download, metric, root, settled, visit } from "./browser.mjs";
+import { borrow, giveBack, test } from "./suite.mjs";
 
 const plan = readFileSync(join(root, "engine/agent/auditor/testdata/plans/edit-checks.md"));
 const sees = (scope, words) => scope.getByText(words).first().waitFor();
@@ -18,7 +15,7 @@ async function give(page, name, content) {
 }
 
 test("a study and then a plan are both used, and a corrected citation replays", async () => {
-  const page = await open(browser, "#/audit");
+  const page = await borrow("#/audit");
   await give(page, "dm.csv", "STUDYID,USUBJID\nS,A\nS,A\nS,B\n");
   await give(page, "README.md", "# 9 Duplicates\nThe SDTM keys must be unique.\n");
   assert.equal(await page.inputValue("#knob-plan"), "en");
@@ -37,11 +34,11 @@ test("a study and then a plan are both used, and a corrected citation replays", 
   await give(page, "trace.jsonl", trace.bytes);
   assert.equal(await metric(page, "identical"), 1);
   assert.equal(await metric(page, "inputs"), 2);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a plan and then its questions calibrate a threshold, which the audit takes", async () => {
-  const page = await open(browser, "#/calibrate");
+  const page = await borrow("#/calibrate");
   await give(page, "edit-checks.md", plan);
   await give(
     page,
@@ -56,11 +53,11 @@ test("a plan and then its questions calibrate a threshold, which the audit takes
     assert.equal(Number(await page.inputValue("#knob-min_score")), threshold);
   }
   await sees(page, /built.in.*the study/i);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("the example that is downloaded is the study on screen", async () => {
-  const page = await open(browser, "#/audit?seed=5&subjects=80&faults=all");
+  const page = await borrow("#/audit?seed=5&subjects=80&faults=all");
   const trace = await download(page, '[data-download="audit-trace.jsonl"]');
   await page.click("#file-help summary");
   const study = await download(page, "text=Download the example");
@@ -69,5 +66,5 @@ test("the example that is downloaded is the study on screen", async () => {
   await give(page, "trace.jsonl", trace.bytes);
   assert.equal(await metric(page, "identical"), 1);
   assert.equal(await metric(page, "inputs"), 7);
-  await finish(page);
+  await giveBack(page);
 });

@@ -3,17 +3,16 @@ import assert from "node:assert/strict";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { dist, index, launch, open, PROJECTOR, settled } from "./browser.mjs";
+import { dist, index, open, PROJECTOR, settled } from "./browser.mjs";
+import { browserWith, test } from "./suite.mjs";
 
 // Playwright can lose track of a frame that changes process, as a sandboxed one does when a deck reloads it.
 // The second flag measures CSS zoom as Chrome did before 128.
-const browser = await launch("--disable-site-isolation-trials", "--disable-blink-features=StandardizedBrowserZoom");
-after(() => browser.close());
+const FLAGS = ["--disable-site-isolation-trials", "--disable-blink-features=StandardizedBrowserZoom"];
 
 /** Opens a page of ours around the given frames. It keeps every message that they send. */
-async function host(frames) {
+async function host(browser, frames) {
   const path = join(mkdtempSync(join(tmpdir(), "groundlab-")), "deck.html");
   const spy = `<script>heard = []; addEventListener("message", (event) => heard.push(event.data));</script>`;
   writeFileSync(path, `<!doctype html>${spy}<script src="${pathToFileURL(join(dist, "embed.js"))}"></script>${frames}`);
@@ -27,11 +26,12 @@ const frame = (link, sandbox = "allow-scripts") =>
   `<iframe src="${index}${link}" width="960" height="540" sandbox="${sandbox}"></iframe>`;
 
 test("the Embed code shows the current state with the chosen knobs, and its chart downloads", async () => {
+  const browser = await browserWith(FLAGS);
   const page = await open(browser, "#/factuality?k=0");
   await page.click("#embed");
   await page.click(".embedding [aria-pressed=false]");
   await settled(page);
-  const deck = await host(await page.textContent("#embed-code"));
+  const deck = await host(browser, await page.textContent("#embed-code"));
   const slide = deck.frameLocator("iframe");
   assert.equal(await slide.locator("[data-metric=true_claims]").getAttribute("data-value"), "8111");
   assert.equal(await slide.locator(".knob").count(), 3);
@@ -42,7 +42,8 @@ test("the Embed code shows the current state with the chosen knobs, and its char
 });
 
 test("the deck sets knobs and gets results, and malformed messages change nothing", async () => {
-  const deck = await host(frame("#/factuality?embed=1&show=k"));
+  const browser = await browserWith(FLAGS);
+  const deck = await host(browser, frame("#/factuality?embed=1&show=k"));
   const [claims, refusal] = await deck.evaluate(async () => {
     const frame = document.querySelector("iframe");
     await groundlabDeck.set(frame, { k: 0 });
@@ -65,7 +66,8 @@ test("the deck sets knobs and gets results, and malformed messages change nothin
 });
 
 test("arrows turn slides after a slider was clicked, and move one that Tab led to", async () => {
-  const deck = await host(frame("#/factuality?embed=1&show=k&runs=1"));
+  const browser = await browserWith(FLAGS);
+  const deck = await host(browser, frame("#/factuality?embed=1&show=k&runs=1"));
   const slide = deck.frameLocator("iframe");
   const k = async () => {
     await settled(slide);
@@ -86,6 +88,7 @@ test("arrows turn slides after a slider was clicked, and move one that Tab led t
 });
 
 test("a slide that is too tall shrinks until it just fits", async () => {
+  const browser = await browserWith(FLAGS);
   const viewport = { width: 960, height: 400 };
   const page = await open(browser, "#/generate?embed=1&show=k,entity", { viewport });
   const box = await page.locator("#slide").boundingBox();
@@ -97,7 +100,11 @@ test("a slide that is too tall shrinks until it just fits", async () => {
 });
 
 test("a frame that is not on screen starts no engine", async () => {
-  const deck = await host(`${frame("#/generate?embed=1")}<div style="height:3000px"></div>${frame("#/world?embed=1")}`);
+  const browser = await browserWith(FLAGS);
+  const deck = await host(
+    browser,
+    `${frame("#/generate?embed=1")}<div style="height:3000px"></div>${frame("#/world?embed=1")}`,
+  );
   const [seen, unseen] = [0, 1].map((i) => deck.frameLocator("iframe").nth(i));
   await settled(seen);
   await deck.waitForTimeout(1500);
@@ -108,7 +115,8 @@ test("a frame that is not on screen starts no engine", async () => {
 });
 
 test("nothing from a user's files reaches the parent page", async () => {
-  const deck = await host(frame("#/retrieve"));
+  const browser = await browserWith(FLAGS);
+  const deck = await host(browser, frame("#/retrieve"));
   const inner = deck.frameLocator("iframe");
   await settled(inner);
   const secret = { name: "marmot.txt", mimeType: "text/plain", buffer: Buffer.from("The marmot sleeps.") };
@@ -125,6 +133,7 @@ test("nothing from a user's files reaches the parent page", async () => {
 });
 
 test("the reveal.js deck works offline: a clicker turns slides from a frame, which keeps its state", async () => {
+  const browser = await browserWith(FLAGS);
   const deck = await browser.newPage({ viewport: PROJECTOR, offline: true });
   deck.setDefaultTimeout(90_000);
   const faults = [];

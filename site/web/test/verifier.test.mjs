@@ -1,16 +1,13 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { finish, launch, metric, open, settled, shared, visit } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { metric, settled, shared, visit } from "./browser.mjs";
+import { borrow, giveBack, test } from "./suite.mjs";
 
 const sees = (page, words) => page.getByText(words).first().waitFor();
 const box = (page, place) => page.locator(`[id="step-${place}"]`);
 const score = async (page, place) => Number(await page.locator(`[id="step-${place}"] + .step-score`).textContent());
 
 test("typing over a step moves its score and the next one's", async () => {
-  const page = await open(browser, "#/solve");
+  const page = await borrow("#/solve");
   assert.ok((await score(page, "3.1")) > 0.9);
   await box(page, "3.1").fill("");
   await box(page, "3.1").pressSequentially("410");
@@ -35,11 +32,11 @@ test("typing over a step moves its score and the next one's", async () => {
   await page.fill("#knob-problem", "47, +38, ×");
   await sees(page, "Put a number after it");
   await sees(page, "47 → +38 → ×3 = 255");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("the presets show what they promise", async () => {
-  const page = await open(browser, "#/solve");
+  const page = await borrow("#/solve");
   const tries = async (link, name, words) => {
     await visit(page, link);
     await page.getByRole("link", { name }).click();
@@ -52,13 +49,13 @@ test("the presets show what they promise", async () => {
   await tries("#/step-labels", "Long and right", "already falls below");
   await tries("#/tree-search", "Long problems", "For the cost of 4 solutions");
   assert.ok((await metric(page, "beam")) > (await metric(page, "best_of_n")) + 0.1);
-  await finish(page);
+  await giveBack(page);
 });
 
 const prm = shared("data/prm/best_of_n.small.jsonl");
 
 test("search-and-learn's output is read, graded and reproduced", { skip: prm.skip }, async () => {
-  const page = await open(browser, "#/rank-samples?aggregate=last");
+  const page = await borrow("#/rank-samples?aggregate=last");
   await page.setInputFiles("#files", prm.path);
   await sees(page, "reproduces 100% of the file's own");
   assert.equal(await metric(page, "problems"), 10);
@@ -66,11 +63,11 @@ test("search-and-learn's output is read, graded and reproduced", { skip: prm.ski
   assert.equal(await metric(page, "correct_samples"), 17);
   await page.click("#sample-2");
   await sees(page, "Sample 2");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a damaged line is named, and markup in the others stays text", async () => {
-  const page = await open(browser, "#/rank-samples");
+  const page = await borrow("#/rank-samples");
   const line = JSON.stringify({ problem: "<img src=x>", completion: "\\boxed{<b>7</b>}", score: 0.5 });
   const buffer = Buffer.from(`${line}\n${line.slice(0, 20)}\n${line}\n`);
   await page.setInputFiles("#files", { name: "cut.jsonl", mimeType: "text/plain", buffer });
@@ -78,5 +75,5 @@ test("a damaged line is named, and markup in the others stays text", async () =>
   assert.equal(await metric(page, "samples"), 2);
   assert.match(await page.textContent("#notices"), /cut\.jsonl, line 2/);
   assert.equal(await page.locator("#figure :is(img, b)").count(), 0);
-  await finish(page);
+  await giveBack(page);
 });

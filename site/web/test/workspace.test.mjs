@@ -2,11 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { dist, download, drop, finish, index, launch, metric, open, settled, visit } from "./browser.mjs";
-
-const browser = await launch();
-after(() => browser.close());
+import { dist, download, drop, finish, index, metric, open, settled, visit } from "./browser.mjs";
+import { borrow, browser, giveBack, test } from "./suite.mjs";
 
 const SCORES = "label,score\n1,0.9\n0,0.2\n1,0.6\n0,0.7\n";
 const listed = (page) => page.locator("#files-read .file-name").allTextContents();
@@ -35,7 +32,7 @@ test("a file dropped while the page is still being read is kept", async () => {
 });
 
 test("two JSON files dropped while the page is busy are both kept", async () => {
-  const page = await open(browser, "#/check-text");
+  const page = await borrow("#/check-text");
   await page.evaluate(() => {
     groundlab.run("factuality", { runs: 300 });
   });
@@ -44,11 +41,11 @@ test("two JSON files dropped while the page is busy are both kept", async () => 
   await drop(page, "two.json", answer("b"));
   assert.equal(await metric(page, "sentences"), 2);
   assert.deepEqual(await listed(page), ["one.json", "two.json"]);
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a file dropped anywhere reaches its page, and after a reload the page asks for it", async () => {
-  const page = await open(browser, "#/factuality");
+  const page = await borrow("#/factuality");
   await drop(page, "scores.csv", SCORES);
   await settled(page);
   await follow(page, "#files-given a[href*=evaluate]");
@@ -65,11 +62,11 @@ test("a file dropped anywhere reaches its page, and after a reload the page asks
 
   assert.equal(await follow(page, "[data-remove='scores.csv']"), "ready");
   assert.notEqual(await page.textContent(".origin-label"), "Your files");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a cancelled run leaves the figures marked as old, and a script's run can be cancelled too", async () => {
-  const page = await open(browser, "#/factuality");
+  const page = await borrow("#/factuality");
   await page.evaluate(() => {
     location.hash = "#/factuality?n_base=400&runs=3000";
   });
@@ -81,7 +78,7 @@ test("a cancelled run leaves the figures marked as old, and a script's run can b
   const ended = page.evaluate(() => groundlab.run("factuality", { n_base: 400, runs: 3000 }).catch((e) => e.name));
   assert.equal(await follow(page, "#cancel"), "ready");
   assert.equal(await ended, "AbortError");
-  await finish(page);
+  await giveBack(page);
 });
 
 test("a student's id and work outlive a detour, a reload and Back", async () => {
@@ -105,8 +102,8 @@ test("a student's id and work outlive a detour, a reload and Back", async () => 
 });
 
 test("the single file offers embed.js", async () => {
-  const page = await open(browser, "#/world?ui.embed=1");
+  const page = await borrow("#/world?ui.embed=1");
   const script = await download(page, "#embed-script");
   assert.deepEqual([script.name, script.bytes], ["embed.js", readFileSync(join(dist, "embed.js"))]);
-  await finish(page);
+  await giveBack(page);
 });

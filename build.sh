@@ -97,11 +97,11 @@ serve)
 	exec .build/sitegen -serve "${PORT:-8080}" -out .build/served -with "$with"
 	;;
 test)
-	go test -trimpath ./... &
+	GOGC=400 go test -trimpath -vet=off ./... & # lint vets
 	build
-	wait $!
 	browser
 	node --test-reporter=spec $web/test/all.mjs
+	wait $!
 	;;
 lint) lint ;;
 bench)

@@ -102,6 +102,7 @@ test("a long run shows progress, and can be cancelled", async () => {
     location.hash = "#/factuality?n_base=400&runs=10000";
   });
   await page.waitForFunction(() => document.getElementById("progress").value > 0);
+  await page.$eval("#toast", (toast) => toast.append("An earlier error, which must not cover the button. ".repeat(3)));
   await page.click("#cancel");
   assert.equal(await settled(page), "error");
   assert.match(await page.textContent("#notices"), /cancelled/);

@@ -9,8 +9,8 @@ import { borrow, browser, giveBack, test } from "./suite.mjs";
 
 const STUDENT = "s042";
 const lessons = JSON.parse(cli("lessons", "--format", "json"));
-const keyOf = (lesson, ...students) =>
-  JSON.parse(cli("answer-key", lesson, "--format", "json", "--student", ...students));
+const keyOf = async (lesson, ...students) =>
+  JSON.parse(await cliLater("answer-key", lesson, "--format", "json", "--student", ...students));
 
 const focused = (page) => page.evaluate(() => document.activeElement.id);
 
@@ -73,7 +73,7 @@ for (const [place, lesson] of lessons.entries()) {
     }
     for (const [i, step] of lesson.steps.entries()) await playStep(page, step, lang, i % 2 === 1);
 
-    const key = keyOf(lesson.id, STUDENT);
+    const key = await keyOf(lesson.id, STUDENT);
     for (const row of key) {
       assert.equal(await answer(page, typed({ ...row, answer: row.answer - (2 * row.tolerance || 1) }, lang)), "wrong");
       assert.ok(await page.locator("#reply p").isVisible(), "a wrong answer gets a hint");
@@ -103,13 +103,13 @@ for (const [place, lesson] of lessons.entries()) {
     );
     const handIn = join(mkdtempSync(join(tmpdir(), "groundlab-")), saved.suggestedFilename());
     await saved.saveAs(handIn);
-    const [marked] = JSON.parse(cli("mark", lesson.id, "--file", handIn, "--format", "json"));
+    const [marked] = JSON.parse(await cliLater("mark", lesson.id, "--file", handIn, "--format", "json"));
     assert.deepEqual([marked.student, marked.right, marked.designs_met], [STUDENT, key.length, 0]);
     await finish(page);
   });
 
   test(`the key to ${lesson.id} is what run gives, and differs between students`, async () => {
-    const key = keyOf(lesson.id, "ada", "bo");
+    const key = await keyOf(lesson.id, "ada", "bo");
     for (const { experiment, knobs, metric, answer } of key) {
       const words = Object.entries(knobs).map(([name, value]) => `${name}=${value}`);
       assert.equal(JSON.parse(await cliLater("run", experiment, ...words, "--format", "json")).metrics[metric], answer);

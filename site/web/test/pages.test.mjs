@@ -16,44 +16,36 @@ const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/
 
 const LOOKS = ["theme=light&lang=en", "theme=dark&lang=zh"];
 
-/**
- * Lists axe's serious findings. A preset changes only the stage, and of that axe skips
- * the parts whose very markup it has passed on this page, in this look.
- */
+/** Lists axe's serious findings. A preset changes only the stage. */
 function violations(page, whole) {
   return page.evaluate(async (whole) => {
-    const folds = whole ? [...document.querySelectorAll("details:not([open])")] : [];
-    for (const fold of folds) fold.open = true;
-    const parts = [...document.querySelectorAll(".picture > [id], .side > *, .fold, .below > :not(#sections)")];
-    const { theme } = document.documentElement.dataset;
-    const markup = (part) => `${theme} ${part.parentElement.className} ${part.outerHTML}`;
-    const exclude = parts.filter((part) => passed.has(markup(part)));
-    const { violations } = await axe.run(whole ? document : { include: [".stage"], exclude }, {
+    const folds = [...document.querySelectorAll("details")];
+    if (whole) for (const fold of folds) fold.open = true;
+    // Axe judges nothing in a closed fold, but would take half its time to find that out.
+    const emptied = folds.filter((fold) => !fold.open).map((fold) => [fold, [...fold.childNodes]]);
+    for (const [fold, [summary]] of emptied) fold.replaceChildren(summary);
+    const { violations } = await axe.run(whole ? document : ".stage", {
       resultTypes: ["violations"],
+      selectors: false,
     });
-    for (const fold of document.querySelectorAll("details[open]")) fold.open = false;
-    for (const part of parts) passed.add(markup(part));
+    for (const [fold, content] of emptied) fold.replaceChildren(...content);
+    for (const fold of folds) fold.open = false;
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     return serious.map((v) => `${v.id}: ${v.nodes[0].html.slice(0, 160)}`);
   }, whole);
 }
 
-/** Draws one result in both looks, on a projector and a phone. */
-async function inspect(page, [english, chinese], whole) {
-  const accessible = async (link) => {
-    assert.equal(await visit(page, link), "ready", link);
-    assert.deepEqual(await violations(page, whole), [], link);
-  };
-  const narrow = async (link) => {
-    assert.equal(await visit(page, link), "ready", link);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${link} is wide`);
-  };
-  await page.setViewportSize(PROJECTOR);
-  await accessible(english);
-  await accessible(chinese);
-  await page.setViewportSize(PHONE);
-  await narrow(chinese);
-  await narrow(english);
+/** Draws one result in both looks, on a projector and a phone. It starts on the screen in use, to spare a drawing. */
+async function inspect(page, links, whole) {
+  const screens = page.viewportSize().width === PHONE.width ? [PHONE, PROJECTOR] : [PROJECTOR, PHONE];
+  for (const [turn, screen] of screens.entries()) {
+    await page.setViewportSize(screen);
+    for (const link of turn === 0 ? links : links.toReversed()) {
+      assert.equal(await visit(page, link), "ready", link);
+      if (screen === PROJECTOR) assert.deepEqual(await violations(page, whole), [], link);
+      else assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${link} is wide`);
+    }
+  }
 }
 
 async function fitsASlide(page, path, lang) {
@@ -87,15 +79,15 @@ for (const path of [...experiments, ...labs, "", "data", "lessons", ...lessons])
   test(`#/${path} passes axe${more} and fits a phone`, async () => {
     const page = await borrow(`#/${path}`);
     if (await page.evaluate(() => !globalThis.axe)) await page.evaluate(axeSource);
-    await page.evaluate("passed = new Set()");
     if (isExperiment) await givesTheNativeBytes(page, `#/${path}`);
     if (isSlide) for (const lang of ["en", "zh"]) await fitsASlide(page, path, lang);
 
     const links = LOOKS.map((look) => `#/${path}?${look}`);
     const presets = [];
-    for (const link of links) {
+    await page.setViewportSize(PROJECTOR);
+    for (const link of links.toReversed()) {
       await visit(page, link);
-      presets.push(await page.$$eval("#presets a", (anchors) => anchors.map((a) => a.getAttribute("href"))));
+      presets.unshift(await page.$$eval("#presets a", (anchors) => anchors.map((a) => a.getAttribute("href"))));
     }
     await inspect(page, links, true);
     for (const [i, english] of presets[0].entries()) await inspect(page, [english, presets[1][i]], false);

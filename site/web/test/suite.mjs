@@ -8,6 +8,10 @@ import { launch, open, PROJECTOR, settled, unfold, visit } from "./browser.mjs";
 /** It is launched before the first test. */
 export let browser;
 
+// No test looks at the screen's pixels, so they get no memory and are not drawn. Only code that
+// runs for long is optimised, as the optimiser would take a fifth of the tests' time.
+const THRIFTY = ["--force-gpu-mem-available-mb=1", "--js-flags=--wasm-tiering-budget=200000000"];
+
 const declared = [];
 const spare = [];
 const launched = new Map();
@@ -19,7 +23,7 @@ export function test(...declaration) {
 
 /** Gives the Chromium that was launched with these flags. */
 export function browserWith(flags) {
-  if (!launched.has(String(flags))) launched.set(String(flags), launch(...flags));
+  if (!launched.has(String(flags))) launched.set(String(flags), launch(...THRIFTY, ...flags));
   return launched.get(String(flags));
 }
 
@@ -49,6 +53,7 @@ export async function giveBack(page) {
     await files.first().dispatchEvent("click");
     await settled(page);
   }
+  await page.$eval("#toast", (toast) => toast.replaceChildren());
   await page.mouse.move(0, 0);
   await page.setViewportSize(PROJECTOR);
   assert.deepEqual(page.faults, []);

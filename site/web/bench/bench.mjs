@@ -94,6 +94,24 @@ async function defaults(browser) {
   }
 }
 
+/** The same four once the browser has compiled their code, each time on a new study or new problems. */
+async function warm(browser) {
+  const page = await open(browser, "#/lessons");
+  const examples = ["unchanged", "regraded", "edited"];
+  const rounds = await inTurn([1, 2, 3, 4, 5, 6, 7], async (seed) => ({
+    "best-of-n": (await timeRun(page, "best-of-n", { seed })).ms,
+    audit: (await timeRun(page, "audit", { seed })).ms,
+    memory: (await timeRun(page, "memory", { seed: seed + 100 })).ms,
+    replay: seed > 4 && (await timeRun(page, "replay", { example: examples[seed - 5] })).ms,
+  }));
+  await page.close();
+  const time = (id) => median(rounds.slice(4).map((round) => round[id]));
+  for (const id of ["audit", "memory", "replay"]) {
+    const ratio = (time(id) / time("best-of-n")).toFixed(2);
+    report(`\`${id}\` against \`best-of-n\`, in a used engine`, `${ms(time(id))}: ${ratio}×`, "none");
+  }
+}
+
 async function train(browser) {
   const page = await open(browser, "#/lab/grounding");
   atMost("`train`: from the menu to its first paint", await timeToRest(page, ".siblings a[href^='#/train']"), 300);
@@ -184,7 +202,7 @@ const site = await host({ "/site/": dist, "/pyodide/": pyodideFolder });
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}, Chromium ${browser.version()}\n`);
   console.log("| Measure | Measured | Target | |\n|---|---|---|---|");
-  const parts = { size, start, factuality, defaults, train, large, memory, response, model };
+  const parts = { size, start, factuality, defaults, warm, train, large, memory, response, model };
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) {
     await parts[name](browser, site.origin);
   }

@@ -40,7 +40,7 @@ function install(): void {
 }
 
 // Only the hosted index.html has a service worker beside it; a saved copy goes by another name.
-// It fetches the whole site, so it waits until the engine has drawn a page.
+// It fetches the whole site, so it waits until the first page is drawn and at rest.
 if (parent === window && /^https?:$/.test(location.protocol) && /\/(index\.html)?$/.test(location.pathname)) {
-  void new Promise((drawn) => session.afterFrame.push(drawn)).then(install);
+  void new Promise((drawn) => session.afterFrame.push(drawn)).then(() => setTimeout(install, 1000));
 }

@@ -130,21 +130,21 @@ func parsePoint(s string) date {
 	if m == unknown {
 		firstMonth, lastMonth = 1, 12
 	}
-	if m == 0 || m > 12 || d == 0 || d > daysIn(max(y, 0), lastMonth) { // year 0 is a leap year
+	if m == 0 || m > 12 || d == 0 || d > 28 && d > daysIn(max(y, 0), lastMonth) { // year 0 is a leap year
 		return badDate
 	}
 	if y == unknown {
 		return date{earliest: distantPast, latest: distantFuture, present: true}
 	}
+	if m != unknown && d != unknown {
+		day := dayNumber(y, m, d)
+		return date{earliest: day, latest: day, present: true, clock: clock}
+	}
 	firstDay, lastDay := d, d
 	if d == unknown {
 		firstDay, lastDay = 1, daysIn(y, lastMonth)
 	}
-	point := date{earliest: dayNumber(y, firstMonth, firstDay), latest: dayNumber(y, lastMonth, lastDay), present: true}
-	if point.complete() {
-		point.clock = clock
-	}
-	return point
+	return date{earliest: dayNumber(y, firstMonth, firstDay), latest: dayNumber(y, lastMonth, lastDay), present: true}
 }
 
 // components reads up to three numbers of fixed width, each of which may be a

@@ -42,9 +42,10 @@ func declaredSeparator(start []byte) (rune, bool) {
 }
 
 // findSeparator picks the separator that splits the most rows, and splits them
-// most evenly. A tie goes to the one that is rarer in prose and numbers.
-func findSeparator(start []byte) rune {
-	best, bestScore := rune(noSeparator), 0
+// most evenly. A tie goes to the one that is rarer in prose and numbers. It also
+// gives the sample that it makes.
+func findSeparator(start []byte) (best rune, rows []row) {
+	bestScore := 0
 	for _, separator := range "\t;,|" {
 		if !bytes.ContainsRune(start, separator) {
 			continue
@@ -61,10 +62,13 @@ func findSeparator(start []byte) rune {
 		// Two even rows may be a header and its data under a long title.
 		isTable := 2*split > len(found) || split > 0 && len(found[0].cells) > 1 || even > 1 && len(found) < 10 && len(found[len(found)-1].cells) > 1
 		if isTable && split+even > bestScore {
-			best, bestScore = separator, split+even
+			best, rows, bestScore = separator, found, split+even
 		}
 	}
-	return best
+	if bestScore == 0 {
+		return noSeparator, sample(start, noSeparator)
+	}
+	return best, rows
 }
 
 // findHeader returns the index of the header among a file's first rows. Titles
@@ -74,8 +78,14 @@ func findHeader(found []row, want []string) int {
 	top := found[:min(len(found), mostAbove)]
 	best, most := 0, 0
 	for i, r := range top {
+		if most == len(want) {
+			break
+		}
+		if i > 0 && slices.ContainsFunc(r.cells, isNumber) { // data may hold a column's name
+			continue
+		}
 		n := countColumns(r.cells, want)
-		if n > most && (i == 0 || !slices.ContainsFunc(r.cells, isNumber)) { // data may hold a column's name
+		if n > most {
 			best, most = i, n
 		}
 	}

@@ -84,11 +84,13 @@ func NewTable(file string, r io.Reader, e Encoding, want ...string) (*Table, err
 		return nil, text.M("read.not_text", "file", file)
 	}
 	separator, declared := declaredSeparator(start)
-	if !declared {
-		separator = findSeparator(start)
+	var found []row
+	if declared {
+		found = sample(start, separator)
+	} else {
+		separator, found = findSeparator(start)
 	}
 	t := &Table{Separator: separator, file: file, encoding: e}
-	found := sample(start, separator)
 	if declared && len(found) > 0 && found[0].line == 1 {
 		found = found[1:]
 	}

@@ -1,7 +1,7 @@
 package audit
 
 import (
-	"fmt"
+	"strconv"
 
 	"groundlab/engine/dataset"
 	"groundlab/engine/input"
@@ -22,8 +22,9 @@ func plantKnob(check sdtm.Check) string { return "plant_" + check.String() }
 func inventedKnobs() []experiment.Knob {
 	var names []string
 	var plants []experiment.Knob
+	handful := sdtm.SomeFaults()
 	for _, check := range sdtm.Plantable() {
-		some := sdtm.SomeFaults()[check]
+		some := handful[check]
 		names = append(names, plantKnob(check))
 		plants = append(plants, experiment.With(experiment.Int(plantKnob(check), some, 0, maxPlanted), experiment.Explore(0, 8, 1),
 			experiment.Derived(func(earlier experiment.Knobs, _ []input.File) any {
@@ -37,7 +38,10 @@ func inventedKnobs() []experiment.Knob {
 	}, plants...)
 }
 
-type inventedKey struct{ design string }
+type inventedKey struct {
+	seed, subjects int
+	faults         string
+}
 
 type invented struct {
 	study   *dataset.Study
@@ -48,10 +52,11 @@ type invented struct {
 // planted in it.
 func inventedStudy(in *experiment.Input) (*dataset.Study, []sdtm.Planted, error) {
 	design := sdtm.Design{Seed: int64(in.Int("seed")), Subjects: in.Int("subjects"), Faults: map[sdtm.Check]int{}, Progress: in.Progress}
+	key := inventedKey{seed: in.Int("seed"), subjects: design.Subjects}
 	for _, check := range sdtm.Plantable() {
 		design.Faults[check] = in.Int(plantKnob(check))
+		key.faults += strconv.Itoa(design.Faults[check]) + " "
 	}
-	key := inventedKey{fmt.Sprint(design.Seed, design.Subjects, design.Faults)} // fmt sorts a map's keys
 	made, err := experiment.Cached(in, key, nil, func() (invented, int64, error) {
 		study, planted := sdtm.Invent(design)
 		if short := unplanted(design, planted); len(short) > 0 {

@@ -101,7 +101,7 @@ test)
 	build
 	browser
 	node --test-reporter=spec $web/test/all.mjs
-	wait $!
+	wait $! || { echo "The Go tests failed: see above the browser's." >&2; exit 1; }
 	;;
 lint) lint ;;
 bench)

@@ -44,10 +44,9 @@ func everyLink() []string {
 }
 
 func TestEveryPageAndPresetIsWordedInBothLanguages(t *testing.T) {
+	app, _ := New(nil)
 	for _, hash := range append(everyLink(), "#/data", "#/lab/grounding", "#/lab/grounding?k=0&ui.stage=2", "#/lab/verifier", "#/lab/audit", "#/lab/audit?guard=false") {
 		t.Run(strings.TrimPrefix(hash, "#/"), func(t *testing.T) {
-			t.Parallel()
-			app, _ := New(nil)
 			for _, r := range []Request{{Link: hash}, {Link: hash, Lang: "zh", Narrow: true}, {Link: link.Parse(hash).With("embed", "1").String()}} {
 				app.sent = kit.Sheet{}
 				frame, err := app.Render(t.Context(), r)

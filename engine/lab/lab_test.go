@@ -113,7 +113,7 @@ func TestACacheChangesNoResult(t *testing.T) {
 // A knob at the low end of its range, or at the high end of its slider, gives a
 // result or a worded refusal, and never a panic.
 func TestEveryKnobsExtremesRun(t *testing.T) {
-	lighter := map[string]string{"n_base": "12", "n_namesakes": "3", "runs": "2", "problems": "3", "subjects": "30"}
+	lighter := map[string]string{"n_base": "12", "n_namesakes": "3", "runs": "2", "problems": "3", "subjects": "30", "mentions": "300"}
 	for _, e := range lab.Experiments() {
 		t.Run(e.ID, func(t *testing.T) {
 			t.Parallel()

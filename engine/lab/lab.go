@@ -4,6 +4,7 @@ package lab
 
 import (
 	"context"
+	"slices"
 
 	"groundlab/engine/input"
 	"groundlab/engine/lab/internal/experiment"
@@ -64,11 +65,15 @@ type Request struct {
 
 // Find returns the experiment with that id.
 func Find(id string) (Experiment, error) {
+	for _, list := range slices.Concat(labs, []func() []Experiment{declared}) {
+		for _, e := range list() {
+			if e.ID == id {
+				return e, nil
+			}
+		}
+	}
 	var ids []string
 	for _, e := range declared() {
-		if e.ID == id {
-			return e, nil
-		}
 		ids = append(ids, e.ID)
 	}
 	return Experiment{}, text.M("experiment.unknown", "experiment", id, "experiments", ids)

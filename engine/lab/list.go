@@ -13,10 +13,17 @@ import (
 // Their slices are shared, so treat them as read-only.
 func Experiments() []Experiment { return slices.Clone(declared()) }
 
-// A page looks experiments up for every link that it draws, so they are declared once.
+// A page looks experiments up for every link that it draws, so they are declared once,
+// and a lab's not before one is needed.
 var (
-	sweepable = sync.OnceValue(func() []Experiment {
-		return slices.Concat(grounding.Experiments(), verifier.Experiments(), audit.Experiments())
+	labs = []func() []Experiment{
+		sync.OnceValue(grounding.Experiments), sync.OnceValue(verifier.Experiments), sync.OnceValue(audit.Experiments),
+	}
+	sweepable = sync.OnceValue(func() (all []Experiment) {
+		for _, lab := range labs {
+			all = append(all, lab()...)
+		}
+		return all
 	})
 	declared = sync.OnceValue(func() []Experiment { return slices.Concat(sweepable(), []Experiment{sweepOf(nil)}) })
 )

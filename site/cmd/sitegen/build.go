@@ -72,7 +72,7 @@ func (b *builder) write(path, content string) {
 
 // remembered gives what slow work makes of an input. It keeps the last result under a name.
 func (b *builder) remembered(name, input string, work func() string) string {
-	path, stamp := ".build/"+name+".txt", fmt.Sprintf("%x\n", sha256.Sum256([]byte(input)))
+	path, stamp := ".build/"+name+".kept", fmt.Sprintf("%x\n", sha256.Sum256([]byte(input)))
 	kept, _ := os.ReadFile(path)
 	if result, same := strings.CutPrefix(string(kept), stamp); same || b.err != nil {
 		return result

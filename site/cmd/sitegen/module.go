@@ -46,32 +46,32 @@ func (b *builder) payload(course []byte) string {
 	return b.packed("wasm-code", string(code)) + b.packed("wasm-memory", string(memory)) + b.packed("course", string(course))
 }
 
-// packed gives an element that holds data.
+// packed gives an element that holds data. A browser reads a template's text faster than a script's.
 func (b *builder) packed(id, data string) string {
-	return `<script type="text/plain" id="` + id + `">` + b.pack(id, data) + "</script>\n"
+	return `<template id="` + id + `">` + spell(b.compress(id, data)) + "</template>\n"
 }
 
-// pack compresses data as xz, which makes Go's wasm a third smaller than gzip
+// compress gives data as xz, which makes Go's wasm a third smaller than gzip
 // does. That is slow, so the last result is kept.
-func (b *builder) pack(name, data string) string {
+func (b *builder) compress(name, data string) string {
 	preset := "6"
 	if b.quick {
 		preset = "1"
 	}
-	return b.remembered(name+"-"+preset, data, func() string {
+	return b.remembered(name+"-"+preset+".xz", data, func() string {
 		cmd := exec.Command("node", web+"tools/xz.mjs", preset)
 		cmd.Stdin = strings.NewReader(data)
-		return spell(b.run(cmd))
+		return b.run(cmd)
 	})
 }
 
 // spell writes seven bits to a character, which is an eighth shorter than base64.
-// Those that a script element would not keep are escaped.
+// Those that HTML would not keep are escaped.
 func spell(data string) string {
 	const escape = 127
 	var out strings.Builder
 	write := func(digit rune) {
-		if digit == 0 || digit == '\r' || digit == '<' || digit == escape {
+		if strings.ContainsRune("\x00\r<&", digit) || digit == escape {
 			out.WriteRune(escape)
 			digit ^= 64
 		}

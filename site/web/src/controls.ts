@@ -6,7 +6,7 @@ import { connect } from "./model";
 import { type Control, showValues } from "./patch";
 import { copy, save, saveOffline, toast } from "./save";
 import type { Session } from "./session";
-import { fileRead, showWork } from "./state";
+import { fileRead, showWork, templateText } from "./state";
 
 export function listen(session: Session): void {
   const { app } = session;
@@ -113,8 +113,7 @@ function act(session: Session, action: string): void {
   if (action === "spend") session.render("", true);
   if (action === "disconnect") connect(session, "");
   if (action === "again") session.render();
-  if (action === "embed-script")
-    save("embed.js", new Blob([(document.getElementById("embed-js") as HTMLTemplateElement).content.textContent]));
+  if (action === "embed-script") save("embed.js", new Blob([templateText("embed-js")]));
   if (action === "offline") void fileRead.then(saveOffline);
   if (action === "skip") document.getElementById("main")?.focus();
 }

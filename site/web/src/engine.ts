@@ -2,7 +2,7 @@
 // that dies is replaced and loses nothing.
 import type { Call, Frame, FromWorker, Page, Payload } from "./protocol";
 import { Relay } from "./relay";
-import { fileRead } from "./state";
+import { fileRead, templateText } from "./state";
 
 /** The worker's script, which the build defines. */
 declare const WORKER_SOURCE: string;
@@ -31,10 +31,6 @@ function changesFiles(call: Call): boolean {
   return call.type === "give" || call.type === "remove";
 }
 
-function text(id: string): string {
-  return document.getElementById(id)?.textContent ?? "";
-}
-
 export class Engine {
   /** The changes of the workspace and the model so far, which a new worker repeats. */
   private readonly edits: Call[] = [];
@@ -53,8 +49,11 @@ export class Engine {
   start(): void {
     if (this.worker) return;
     const { port1, port2 } = new MessageChannel();
-    this.worker = this.spawn(() => ({ code: text("wasm-code") }), port1);
-    this.spawn(() => ({ memory: text("wasm-memory"), course: text("course"), isLive: !!globalThis.live }), port2);
+    this.worker = this.spawn(() => ({ code: templateText("wasm-code") }), port1);
+    this.spawn(
+      () => ({ memory: templateText("wasm-memory"), course: templateText("course"), isLive: !!globalThis.live }),
+      port2,
+    );
   }
 
   /** A worker boots while the file that holds its payload is still being read. */

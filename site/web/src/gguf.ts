@@ -1,6 +1,7 @@
 // Runs a GGUF file with wllama, and answers as an OpenAI-compatible server would.
 import { type CacheManager, Wllama } from "@wllama/wllama";
 import type { Fetched } from "./protocol";
+import { templateText } from "./state";
 import { unpack } from "./unpack";
 
 const CONTEXT_TOKENS = 4096;
@@ -14,7 +15,7 @@ globalThis.Worker = class extends Worker {
 
 /** A worker may not read a Blob's address from file://, so wllama's own module goes as data. */
 async function moduleAddress(): Promise<string> {
-  const bytes = await unpack(document.getElementById("wllama")?.textContent ?? "");
+  const bytes = await unpack(templateText("wllama"));
   return new Promise((resolve) => {
     const reader = new FileReader();
     reader.onload = (): void => resolve(reader.result as string);

@@ -4,6 +4,11 @@ const root = document.documentElement;
 /** The scripts run before the modules at the end of the file have been read. */
 export const fileRead: Promise<unknown> = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 
+/** Gives what the build put into the file under an id. */
+export function templateText(id: string): string {
+  return (document.getElementById(id) as HTMLTemplateElement | null)?.content.textContent ?? "";
+}
+
 /** A delayed CSS transition would do instead of a timer, but it repaints the page on every change. */
 const SLOW_MS = 200;
 let timer = 0;

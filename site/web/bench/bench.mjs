@@ -32,7 +32,7 @@ async function start(browser, origin) {
   const home = await inTurn([1, 2, 3], () => coldStart(browser, `${origin}/site/`));
   const [painted, ready] = [median(home.map((t) => t.painted)), median(home.map((t) => t.ready))];
   report("Home page: first paint, then engine ready", `${ms(painted)}, ${ms(ready)}`, "in that order", painted < ready);
-  const cold = await inTurn([1, 2, 3, 4, 5], async (seed) => {
+  const starts = await inTurn([1, 2, 3, 4, 5], async (seed) => {
     const factuality = (page) => timeRun(page, "factuality", { seed, temperature: 0.7 });
     const { ready, after } = await coldStart(browser, `${origin}/site/#/generate`, factuality);
     const python = await startPyodide(browser, origin);
@@ -40,9 +40,9 @@ async function start(browser, origin) {
     await python?.close();
     return { ...after, ready, pyodide, first: python?.first };
   });
-  const [ours, theirs] = [median(cold.map((t) => t.ready)), median(cold.map((t) => t.first))];
+  const [ours, theirs] = [median(starts.map((t) => t.ready)), median(starts.map((t) => t.first))];
   faster("Cold start to `generate`'s result, against Pyodide to its first biography", ours, theirs, 4);
-  speedUp("First `factuality` run after that start, against Pyodide", cold, "pyodide", 10);
+  speedUp("First `factuality` run after that start, against Pyodide", starts, "pyodide", 10);
 }
 
 /** The rivals take turns on each seed, since a shared machine's speed drifts from minute to minute. */
@@ -82,16 +82,20 @@ async function factuality(browser, origin) {
 }
 
 async function defaults(browser) {
-  const times = {};
   for (const { id } of JSON.parse(cli("list", "--format", "json"))) {
-    times[id] = median((await inTurn([1, 2, 3], () => timeAlone(browser, id))).map((run) => run.ms));
+    const time = median((await inTurn([1, 2, 3], () => timeAlone(browser, id))).map((run) => run.ms));
     const measure = `\`${id}\`, defaults, in a new engine`;
-    if (id === "sweep") report(measure, ms(times[id]), "none");
-    else atMost(measure, times[id], id === "train" ? 3000 : 300);
+    if (id === "sweep") report(measure, ms(time), "none");
+    else atMost(measure, time, id === "train" ? 3000 : 300);
   }
-  for (const id of ["audit", "memory", "replay"]) {
-    atMostTimes(`\`${id}\` against \`best-of-n\``, times[id], times["best-of-n"], 1.3);
-  }
+}
+
+/** Three pages of the audit take turns with best-of-n, each in a new engine. */
+async function cold(browser) {
+  const ids = ["best-of-n", "audit", "memory", "replay"];
+  const rounds = await inTurn([1, 2, 3, 4, 5], () => inTurn(ids, async (id) => (await timeAlone(browser, id)).ms));
+  const time = (id) => median(rounds.map((round) => round[ids.indexOf(id)]));
+  for (const id of ids.slice(1)) atMostTimes(`\`${id}\` against \`best-of-n\``, time(id), time("best-of-n"), 1.3);
 }
 
 /** The same four once the browser has compiled their code, each time on a new study or new problems. */
@@ -202,7 +206,7 @@ const site = await host({ "/site/": dist, "/pyodide/": pyodideFolder });
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}, Chromium ${browser.version()}\n`);
   console.log("| Measure | Measured | Target | |\n|---|---|---|---|");
-  const parts = { size, start, factuality, defaults, warm, train, large, memory, response, model };
+  const parts = { size, start, factuality, defaults, cold, warm, train, large, memory, response, model };
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) {
     await parts[name](browser, site.origin);
   }

@@ -74,17 +74,21 @@ export async function sliderToPaint(page, link, knob) {
   const times = await page.evaluate(async (knob) => {
     const root = document.documentElement;
     const times = [];
+    let drawn;
+    const observer = new MutationObserver(() => root.dataset.state !== "busy" && drawn?.());
+    observer.observe(root, { attributes: true });
     for (let step = 0; step < 21; step++) {
       const slider = document.getElementById(`slider-${knob}`);
       slider.value = Number(slider.min) + Number(slider.step) * (1 + (step % 7));
       const start = performance.now();
       slider.dispatchEvent(new Event("input", { bubbles: true }));
       await new Promise((resolve) => {
-        new MutationObserver(() => root.dataset.state !== "busy" && resolve()).observe(root, { attributes: true });
+        drawn = resolve;
       });
       await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
       times.push(performance.now() - start);
     }
+    observer.disconnect();
     return times;
   }, knob);
   return median(times);

@@ -8,6 +8,8 @@ import (
 )
 
 // ballast is never touched. It makes the heap look larger than it is.
+//
+//lint:ignore U1000 holding the memory is its use
 var ballast []byte
 
 // collectSeldom spares wasm's one thread the collector until the heap has grown by

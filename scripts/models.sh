@@ -19,12 +19,12 @@ PATH=$PATH:$tools:$store/ollama/bin
 trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT
 
 install_tools() {
-	[[ -x $tools/gguf-new-metadata ]] && return
+	"$tools/python" -c 'import gguf, safetensors' 2>/dev/null && return
 	command -v micromamba >/dev/null || { echo "Real models need micromamba on PATH." >&2; exit 2; }
 	micromamba create -y -q -p "$store/tools" -c conda-forge llama.cpp python pip
 	# Beside llama.cpp, Ollama would load its ggml library and crash.
 	micromamba create -y -q -p "$store/ollama" -c conda-forge ollama
-	"$tools/python" -m pip install -q --root-user-action ignore huggingface_hub gguf
+	"$tools/python" -m pip install -q --root-user-action ignore huggingface_hub gguf safetensors
 }
 
 # start ADDRESS COMMAND...: starts a server, and waits until it answers. $server is its id.
@@ -43,32 +43,45 @@ start() {
 	done
 }
 
-# import FOLDER NAME QUANTISATION: has Ollama convert the weights, and prints its GGUF file's path.
+# import FOLDER NAME QUANTISATION [TEMPLATE]: has Ollama convert the weights, and prints its GGUF file's path.
 # "ollama create" would lose an embedding model's pooling, which is in a subfolder.
 import() {
 	local file digest files=
-	for file in "$1"/*.json "$1"/*/config.json "$1"/*.safetensors; do
+	for file in "$1"/*.json "$1"/*/config.json "$1"/*.safetensors "$1"/*.gguf; do
 		[[ -f $file ]] || continue
 		digest=sha256:$(sha256sum <"$file" | cut -c-64)
 		curl -sfI -o /dev/null "$OLLAMA_HOST/api/blobs/$digest" || curl -sSf -X POST -T "$file" "$OLLAMA_HOST/api/blobs/$digest" || return
 		files+="\"${file#"$1"/}\": \"$digest\","
 	done
 	# Ollama's threads wait for each other, so on a busy machine one is much the fastest.
+	# Its penalty on repeated words would keep a small model from copying an answer.
 	curl -sSf -o /dev/null "$OLLAMA_HOST/api/create" -d "{\"model\": \"$2\", \"quantize\": \"$3\", \"stream\": false,
-		\"parameters\": {\"num_thread\": 1}, \"files\": {${files%,}}}" || return
+		\"template\": \"${4-}\", \"parameters\": {\"num_thread\": 1, \"repeat_penalty\": 1}, \"files\": {${files%,}}}" || return
 	ollama show --modelfile "$2" | sed -n 's/^FROM //p'
+}
+
+# download OWNER NAME: fetches the weights, unless they are converted already.
+download() {
+	[[ -f $store/$2.gguf ]] ||
+		"$tools/hf" download --quiet "$1/$2" --local-dir "$store/weights/$2" --include '*.json' --include model.safetensors >/dev/null
 }
 
 # get OWNER NAME: makes $store/NAME.gguf, and Ollama's model NAME.
 get() {
 	local weights=$store/weights/$2 gguf=$store/$2.gguf converted
 	[[ -f $gguf ]] && return
-	"$tools/hf" download --quiet "$1/$2" --local-dir "$weights" --include '*.json' --include model.safetensors >/dev/null
+	download "$1" "$2"
 	if [[ $2 == SmolLM2-* ]]; then
 		converted=$(import "$weights" "$2" q8_0)
 		# The conversion leaves out the chat template, and how SmolLM2 splits words.
 		"$tools/gguf-new-metadata" --force --pre-tokenizer smollm --chat-template-config "$weights/tokenizer_config.json" \
 			--general-name "$2" "$converted" "$gguf.part" 2>"$store/metadata.log"
+	elif [[ $2 == gpt2 ]]; then
+		mkdir -p "$weights/converted"
+		"$tools/python" scripts/gpt2_gguf.py "$weights" "$weights/converted/gpt2.gguf"
+		# Ollama does not read the file's chat template, so it gets the same in its own language.
+		converted=$(import "$weights/converted" "$2" "" '{{ range .Messages }}{{ .Content }}\n{{ end }}Answer:')
+		cp "$converted" "$gguf.part"
 	else
 		converted=$(import "$weights" "$2" "")
 		cp "$converted" "$gguf.part"
@@ -143,8 +156,12 @@ record_all() {
 }
 
 with_smallest() {
-	local name=SmolLM2-135M-Instruct
-	get HuggingFaceTB $name
+	local owner=HuggingFaceTB name=SmolLM2-135M-Instruct
+	if ! download $owner $name; then
+		echo "The hub does not give $name, so GPT-2 takes its place." >&2
+		owner=openai-community name=gpt2
+	fi
+	get $owner $name
 	serve $name --ctx-size 1024
 	GROUNDLAB_GGUF=$store/$name.gguf GROUNDLAB_ENDPOINT=http://$llama/v1 GROUNDLAB_OLLAMA=http://$OLLAMA_HOST/v1 "$@"
 }

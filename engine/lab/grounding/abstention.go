@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"groundlab/engine/abstain"
 	"groundlab/engine/internal/read"
-	"groundlab/engine/lab/grounding/internal/abstain"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/stats"
 )

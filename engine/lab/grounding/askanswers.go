@@ -8,7 +8,7 @@ import (
 
 	"groundlab/engine/detect"
 	"groundlab/engine/fmath"
-	"groundlab/engine/lab/grounding/internal/grade"
+	"groundlab/engine/grade"
 	"groundlab/engine/model"
 	"groundlab/engine/stats"
 	"groundlab/engine/world"

@@ -9,9 +9,9 @@ import (
 	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/grounding/internal/helpdesk"
 	"groundlab/engine/lab/grounding/internal/raglog"
-	"groundlab/engine/lab/grounding/internal/support"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/stats"
+	"groundlab/engine/support"
 	"groundlab/engine/text"
 )
 

@@ -9,6 +9,7 @@ import (
 	"groundlab/engine/detect"
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
+	"groundlab/engine/internal/words"
 	"groundlab/engine/lab/grounding/internal/answers"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/stats"
@@ -169,12 +170,12 @@ func scoreAnswer(a answers.Answer, maxSamples int) scoredAnswer {
 	}
 	samples := make([]string, len(a.Samples))
 	for i, sample := range a.Samples {
-		samples[i] = answers.Uncited(sample)
+		samples[i] = words.Uncited(sample)
 	}
-	unigram := detect.NewUnigram(answers.Uncited(a.Text), samples...)
+	unigram := detect.NewUnigram(words.Uncited(a.Text), samples...)
 	scored := scoredAnswer{Answer: a, tokens: unigram.Total()}
 	for _, sentence := range a.Sentences {
-		scored.scores = append(scored.scores, unigram.Score(answers.Uncited(sentence)))
+		scored.scores = append(scored.scores, unigram.Score(words.Uncited(sentence)))
 	}
 	return scored
 }

@@ -10,10 +10,10 @@ import (
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/grounding/internal/raglog"
-	"groundlab/engine/lab/grounding/internal/support"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/rng"
 	"groundlab/engine/stats"
+	"groundlab/engine/support"
 	"groundlab/engine/text"
 )
 

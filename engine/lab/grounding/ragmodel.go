@@ -6,10 +6,10 @@ import (
 
 	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/grounding/internal/entail"
-	"groundlab/engine/lab/grounding/internal/support"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/model"
 	"groundlab/engine/stats"
+	"groundlab/engine/support"
 	"groundlab/engine/text"
 	"groundlab/engine/world"
 )

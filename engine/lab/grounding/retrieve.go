@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"groundlab/engine/corpus"
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
-	"groundlab/engine/lab/grounding/internal/corpus"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/search"
 	"groundlab/engine/text"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"groundlab/engine/corpus"
 	"groundlab/engine/internal/read"
-	"groundlab/engine/lab/grounding/internal/corpus"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/text"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"groundlab/engine/corpus"
 	"groundlab/engine/input"
-	"groundlab/engine/lab/grounding/internal/corpus"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/model"
 	"groundlab/engine/search"

@@ -3,7 +3,7 @@ package grounding
 import (
 	"slices"
 
-	"groundlab/engine/lab/grounding/internal/corpus"
+	"groundlab/engine/corpus"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/model"
 	"groundlab/engine/search"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"groundlab/engine/lab/grounding/internal/corpus"
+	"groundlab/engine/corpus"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/world"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"groundlab/engine/lab/grounding/internal/neural"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/neural"
 	"groundlab/engine/world"
 )
 

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"groundlab/engine/fmath"
-	"groundlab/engine/lab/grounding/internal/neural"
+	"groundlab/engine/neural"
 	"groundlab/engine/rng"
 	"groundlab/engine/stats"
 	"groundlab/engine/world"

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"groundlab/engine/fmath"
-	"groundlab/engine/lab/grounding/internal/neural"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/neural"
 	"groundlab/engine/rng"
 	"groundlab/engine/stats"
 	"groundlab/engine/world"

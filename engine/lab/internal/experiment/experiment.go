@@ -16,6 +16,9 @@ type Experiment struct {
 	ID    string
 	Lab   string // "grounding", "verifier" or "audit"
 	Knobs []Knob
+	// Retired names the knobs that stored links and results may hold, and that no
+	// longer mean anything. They are passed over.
+	Retired []string
 	// Of is, for a sweep, the id of the experiment that it runs.
 	Of string
 

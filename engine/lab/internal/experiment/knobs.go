@@ -36,7 +36,7 @@ func Resolve(e Experiment, typed map[string]string, files []input.File) (Knobs, 
 		knobs.values[k.Name] = value
 	}
 	for _, name := range slices.Sorted(maps.Keys(typed)) {
-		if _, known := knobs.values[name]; !known {
+		if _, known := knobs.values[name]; !known && !slices.Contains(e.Retired, name) {
 			problems = append(problems, text.M("knobs.unknown", "knob", clip(name), "experiment", e.ID, "knobs", knobs.names))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"groundlab/engine/internal/read"
+	"groundlab/engine/internal/words"
 	"groundlab/engine/text"
 )
 
@@ -82,7 +83,7 @@ func blank(s string) bool { return strings.TrimSpace(s) == "" }
 func (a *Answer) complete(labels []read.Scalar) error {
 	mismatch := "answers.unequal"
 	if len(a.Sentences) == 0 {
-		a.Sentences, mismatch = Split(a.Text), "answers.unequal_split"
+		a.Sentences, mismatch = words.Sentences(a.Text), "answers.unequal_split"
 	}
 	if blank(a.Text) {
 		a.Text = strings.Join(a.Sentences, " ")
@@ -147,7 +148,7 @@ func New(answer string, samples []string) (Answer, error) {
 // splitSamples cuts at lines of dashes, or else at empty lines, or else at every
 // line. Tokens are counted over all samples, so a wrong cut changes no score.
 func splitSamples(pasted string) []string {
-	lines := strings.Split(strings.TrimSpace(unixLines.Replace(pasted)), "\n")
+	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(pasted, "\r\n", "\n")), "\n")
 	divides := func(line string) bool {
 		return strings.Contains(line, "---") && blank(strings.ReplaceAll(line, "-", ""))
 	}

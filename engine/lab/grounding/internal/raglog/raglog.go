@@ -10,7 +10,7 @@ import (
 
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
-	"groundlab/engine/lab/grounding/internal/answers"
+	"groundlab/engine/internal/words"
 	"groundlab/engine/text"
 )
 
@@ -239,12 +239,12 @@ func (c *Case) complete() error {
 		return text.M("raglog.too_long", "limit", maxTextBytes>>20)
 	}
 	if len(c.Sentences) == 0 {
-		c.Sentences = answers.Split(c.Answer)
+		c.Sentences = words.Sentences(c.Answer)
 	} else if c.Answer == "" {
 		c.Answer = strings.Join(c.Sentences, " ")
 	}
 	switch {
-	case max(len(c.Sentences), len(answers.Split(c.Reference))) > maxSentences:
+	case max(len(c.Sentences), len(words.Sentences(c.Reference))) > maxSentences:
 		return text.M("raglog.many_sentences", "limit", maxSentences)
 	case len(c.Labels) > 0 && len(c.Labels) != len(c.Sentences):
 		return text.M("raglog.unequal", "labels", len(c.Labels), "sentences", len(c.Sentences))

@@ -12,7 +12,7 @@ package support
 import (
 	"slices"
 
-	"groundlab/engine/lab/grounding/internal/answers"
+	"groundlab/engine/internal/words"
 )
 
 const (
@@ -67,7 +67,7 @@ type sentence struct {
 func New(question string, contexts []string) *Contexts {
 	c := &Contexts{holding: make(map[string][]int32, 128), question: vocabularyOf(scan(question))}
 	for _, context := range contexts {
-		for _, text := range answers.Split(context) {
+		for _, text := range words.Sentences(context) {
 			words := scan(text)
 			for _, w := range words {
 				c.note(w.key)

@@ -1,4 +1,5 @@
-package answers
+// Package words cuts English and Chinese text into sentences, tokens, stems and numerals.
+package words
 
 import (
 	"slices"
@@ -24,10 +25,10 @@ const (
 
 func among(words, word string) bool { return word != "" && strings.Contains(words, " "+word+" ") }
 
-// Split cuts English or Chinese text into sentences. Paragraphs, headings and
+// Sentences cuts English or Chinese text into sentences. Paragraphs, headings and
 // list items end a sentence too; a line that is merely wrapped does not.
 // Citation marks stay with the stop before them.
-func Split(text string) (sentences []string) {
+func Sentences(text string) (sentences []string) {
 	text = unixLines.Replace(text)
 	start, lineStart, judged := 0, 0, 0
 	cut := func(end int) {
@@ -110,3 +111,5 @@ func cutLastWord(text string) (before, word string) {
 	before = strings.TrimRightFunc(text, unicode.IsLetter)
 	return before, text[len(before):]
 }
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -1,6 +1,6 @@
 package support
 
-import "groundlab/engine/lab/grounding/internal/answers"
+import "groundlab/engine/internal/words"
 
 // Diagnosis says which half of a RAG system to blame for an answer.
 type Diagnosis string
@@ -41,7 +41,7 @@ func (c *Contexts) Diagnose(answer, reference string) Diagnosis {
 
 // holds reports whether most of a reference's news is there, with no conflict.
 func (c *Contexts) holds(reference string, news []word) bool {
-	for _, text := range answers.Split(reference) {
+	for _, text := range words.Sentences(reference) {
 		if c.Check(text, false).Conflict != "" {
 			return false
 		}

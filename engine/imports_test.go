@@ -43,7 +43,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		words := strings.Fields(line)
 		pkg := words[0]
-		pure := strings.HasPrefix(pkg, "groundlab/engine/") && !strings.Contains(pkg, "/cmd/") && !strings.HasSuffix(pkg, "/testenv")
+		pure := strings.HasPrefix(pkg, "groundlab/engine/") && !strings.Contains(pkg, "/cmd/") && !strings.HasSuffix(pkg, "/testenv") && !strings.HasSuffix(pkg, "/labtest")
 		for _, imported := range words[1:] {
 			switch {
 			case layer(imported) >= 0 && layer(imported) < layer(pkg),

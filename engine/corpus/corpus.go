@@ -4,6 +4,7 @@
 package corpus
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
+	"groundlab/engine/records"
 	"groundlab/engine/text"
 )
 
@@ -70,13 +72,15 @@ func (c *Corpus) find(id string) int {
 	return int(c.sources[i].first) + part - 1
 }
 
-// Options says how to read text and Markdown files.
+// Options says how to read the files.
 type Options struct {
 	Encoding read.Encoding
 	// Paragraphs makes each paragraph a document, not each file.
 	Paragraphs bool
-	// Progress is told how many more bytes have been read, and may stop the work.
-	Progress func(bytes int) error
+	// Open finds a form's parts in a file of records.
+	Open func(input.File, *records.Form) (*records.Reading, error)
+	// Progress may stop the work.
+	Progress func(done, total int) error
 }
 
 // Read reads a corpus from files that have one of the [Extensions].
@@ -84,12 +88,12 @@ func Read(files []input.File, o Options) (*Corpus, error) {
 	c, r := &Corpus{byID: map[string]int{}}, rolesOf(files)
 	c.choose(&r)
 	for _, f := range r.records {
-		if err := c.eachEntry(f, o, documentFields, c.addRecord); err != nil {
+		if err := c.eachEntry(f, o, Documents, c.addRecord); err != nil {
 			return nil, err
 		}
 	}
-	for _, f := range r.prose {
-		if err := c.readProse(f, o); err != nil {
+	for i, f := range r.prose {
+		if err := cmp.Or(c.readProse(f, o), o.Progress(i, len(r.prose))); err != nil {
 			return nil, err
 		}
 	}
@@ -111,10 +115,12 @@ func (c *Corpus) choose(r *roles) {
 	case len(r.prose) > 0: // a folder of notes, with some tool's settings
 		c.skip("corpus.not_corpus", r.records)
 		r.records = nil
-	case len(r.records) == 0: // then a table with a column of text holds the documents
-		hasText := func(f input.File) bool { return read.Columns(f).Has(documentFields.text...) }
-		r.records = slices.DeleteFunc(slices.Clone(r.qrels), func(f input.File) bool { return !hasText(f) })
-		r.qrels = slices.DeleteFunc(r.qrels, hasText)
+	case len(r.records) == 0: // then a table that is alone, or has a column of text, holds the documents
+		holdsText := func(f input.File) bool {
+			return len(r.qrels) == 1 && len(r.queries) == 0 && !isQrels(f) || Documents.Recognises(f, "text")
+		}
+		r.records = slices.DeleteFunc(slices.Clone(r.qrels), func(f input.File) bool { return !holdsText(f) })
+		r.qrels = slices.DeleteFunc(r.qrels, holdsText)
 	}
 }
 
@@ -176,8 +182,5 @@ func (c *Corpus) readProse(f input.File, o Options) error {
 	} else {
 		err = eachParagraph(content, isMarkdown, c.addDocument)
 	}
-	if err != nil {
-		return err
-	}
-	return o.Progress(int(f.Size))
+	return err
 }

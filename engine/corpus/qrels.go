@@ -1,11 +1,7 @@
 package corpus
 
 import (
-	"encoding/json"
-	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"groundlab/engine/input"
@@ -43,7 +39,7 @@ func (c *Corpus) readQueries(r roles, o Options) error {
 	}
 	defer c.findOwnDocuments()
 	for _, f := range r.queries {
-		if err := c.eachEntry(f, o, queryFields, add); err != nil {
+		if err := c.eachEntry(f, o, queries, add); err != nil {
 			return err
 		}
 	}
@@ -93,40 +89,40 @@ func (c *Corpus) findOwnDocuments() {
 
 // tally counts the rows that share a fault, and remembers the first.
 type tally struct {
-	count, line int
-	id          string
+	count, number int
+	id            string
 }
 
-func (t *tally) add(line int, id string) {
+func (t *tally) add(number int, id string) {
 	t.count++
 	if t.count == 1 {
-		t.line, t.id = line, read.Clip(id)
+		t.number, t.id = number, read.Clip(id)
 	}
 }
 
-func (c *Corpus) readQrels(f input.File, o Options, queries map[string]int) error {
+func (c *Corpus) readQrels(f input.File, o Options, byID map[string]int) error {
 	var noQuery, noDocument tally
 	scores, found := map[[2]string]float64{}, 0
-	warnings, err := eachQrel(f, o.Encoding, func(line int, queryID, documentID string, score float64) error {
+	warnings, err := eachQrel(f, o, func(number int, queryID, documentID string, score float64) error {
 		if earlier, twice := scores[[2]string{queryID, documentID}]; twice && earlier != score {
-			return text.M("corpus.judged_twice", "file", f.Name, "line", line, "query", read.Clip(queryID), "document", read.Clip(documentID))
+			return text.M("corpus.judged_twice", "query", read.Clip(queryID), "document", read.Clip(documentID))
 		} else if twice {
 			return nil
 		}
 		scores[[2]string{queryID, documentID}] = score
-		query, known := queries[queryID]
+		query, known := byID[queryID]
 		if !known {
-			noQuery.add(line, queryID)
+			noQuery.add(number, queryID)
 		} else if score > 0 {
 			document := c.find(documentID)
 			if document != Absent {
 				found++
 			} else {
-				noDocument.add(line, documentID)
+				noDocument.add(number, documentID)
 			}
 			c.Queries[query].Relevant = append(c.Queries[query].Relevant, Judgement{document, score})
 		}
-		return o.Progress(len(queryID) + len(documentID))
+		return nil
 	})
 	if err != nil {
 		return err
@@ -137,105 +133,10 @@ func (c *Corpus) readQrels(f input.File, o Options, queries map[string]int) erro
 	c.Warnings = append(c.Warnings, warnings...)
 	warn := func(id string, t tally) {
 		if t.count > 0 {
-			c.Warnings = append(c.Warnings, text.M(id, "file", f.Name, "count", t.count, "line", t.line, "id", t.id))
+			c.Warnings = append(c.Warnings, text.M(id, "file", f.Name, "count", t.count, "number", t.number, "id", t.id))
 		}
 	}
 	warn("corpus.unknown_query", noQuery)
 	warn("corpus.unknown_document", noDocument)
 	return nil
-}
-
-// qrelFields are the names of a judgement's query, document and score.
-var qrelFields = [3][]string{
-	{"query-id", "qid", "query"}, {"corpus-id", "doc-id", "document-id", "docno", "pid", "document"}, {"score", "relevance", "rel"},
-}
-
-type qrelFunc func(line int, query, document string, score float64) error
-
-func eachQrelRecord(f input.File, each qrelFunc) ([]text.Message, error) {
-	return eachObject(f, func(r record, line int) error {
-		if len(r.keys) > 0 && r.values[r.keys[0]][0] == '{' && !read.Names(r.keys).Has(qrelFields[0]...) {
-			return eachNestedQrel(r, line, each)
-		}
-		var cells [3]read.Scalar
-		for i, names := range qrelFields {
-			if _, err := r.require(names, &cells[i]); err != nil {
-				return err
-			}
-		}
-		score, ok := read.Typed(string(cells[2]), false)
-		if !ok {
-			return text.M("corpus.bad_qrel", "file", f.Name, "line", line)
-		}
-		return each(line, string(cells[0]), string(cells[1]), score)
-	})
-}
-
-// eachNestedQrel reads {"q1": {"d3": 1}}, as BEIR and pytrec_eval hold judgements.
-func eachNestedQrel(r record, line int, each qrelFunc) error {
-	for _, query := range r.keys {
-		var scores map[string]float64
-		if json.Unmarshal(r.values[query], &scores) != nil {
-			return text.M("read.wrong_type", "field", read.Clip(query), "want", text.M("read.kind.number"))
-		}
-		for _, document := range slices.Sorted(maps.Keys(scores)) {
-			if err := each(line, query, document, scores[document]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// eachQrel reads judgements under BEIR's header, in any order of columns, or with
-// no header: query, document and score, or TREC's query, 0, document and score.
-func eachQrel(f input.File, e read.Encoding, each qrelFunc) ([]text.Message, error) {
-	if isJSON(f) {
-		return eachQrelRecord(f, each)
-	}
-	t, err := read.OpenTable(f, e, "query-id", "corpus-id", "score")
-	if err != nil {
-		return nil, err
-	}
-	var columns [3]int
-	first := strings.Fields(strings.Join(t.Header, " "))
-	blankSeparated := len(t.Header) == 1
-	if _, err := strconv.ParseFloat(first[len(first)-1], 64); err == nil && (len(first) == 3 || len(first) == 4) {
-		t.NoHeader()
-		columns = [3]int{0, len(first) - 2, len(first) - 1}
-	} else {
-		if blankSeparated {
-			t.Header = first
-		}
-		for i, names := range qrelFields {
-			columns[i], err = t.Require(names...)
-			if err != nil {
-				return nil, err
-			}
-		}
-	}
-	for t.Next() {
-		cells := t.Row
-		if blankSeparated {
-			cells = strings.Fields(cells[0])
-		}
-		score := math.NaN()
-		if !blankSeparated {
-			score, err = t.Number(columns[2])
-			if err != nil {
-				return nil, err
-			}
-		} else if len(cells) == len(first) {
-			if whole, err := strconv.Atoi(cells[columns[2]]); err == nil {
-				score = float64(whole)
-			}
-		}
-		if math.IsNaN(score) || cells[columns[0]] == "" || cells[columns[1]] == "" {
-			return nil, text.M("corpus.bad_qrel", "file", f.Name, "line", t.Line)
-		}
-		if err := each(t.Line, cells[columns[0]], cells[columns[1]], score); err != nil {
-			return nil, err
-		}
-	}
-	return t.Warnings, t.Err()
 }

@@ -7,11 +7,12 @@ import (
 
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
+	"groundlab/engine/records"
 )
 
 // Extensions lists the kinds of file that Read takes.
 func Extensions() []string {
-	return read.TableExtensions(read.RecordExtensions(".txt", ".md", ".markdown")...)
+	return records.Extensions(".txt", ".md", ".markdown")
 }
 
 // roles sorts files by what their names say they hold. A table whose name says
@@ -64,6 +65,5 @@ func Recognises(f input.File) bool {
 	if isQrels(f) || !isJSON(f) {
 		return isQrels(f)
 	}
-	keys := read.Keys(f)
-	return keys.Has("contents") || (isCorpus(f) || isQueries(f)) && keys.Has("id") && keys.Has("text")
+	return read.Keys(f).Has("contents") || (isCorpus(f) || isQueries(f)) && Documents.Recognises(f, "id", "text")
 }

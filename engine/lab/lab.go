@@ -9,6 +9,7 @@ import (
 	"groundlab/engine/input"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/model"
+	"groundlab/engine/records"
 	"groundlab/engine/text"
 )
 
@@ -100,6 +101,8 @@ type Job struct {
 	Knobs      Knobs
 	// Problems are the bad knobs. Each has its default in Knobs.
 	Problems []text.Message
+	// Readings says how a run read its files' records, even if it then failed.
+	Readings []*records.Reading
 
 	in      experiment.Input
 	example string
@@ -145,6 +148,7 @@ func (j *Job) Run() (*Result, error) {
 		return nil, j.unfit
 	}
 	in := j.in
+	j.Readings, in.Readings = nil, &j.Readings
 	session, err := j.session(&in)
 	if err != nil {
 		return nil, err
@@ -164,7 +168,7 @@ func (j *Job) Run() (*Result, error) {
 	if value == nil {
 		return nil, err
 	}
-	result := &Result{Experiment: j.Experiment.ID, Example: j.example, Knobs: j.Knobs, Warnings: warnings, Value: value}
+	result := &Result{Experiment: j.Experiment.ID, Example: j.example, Knobs: j.Knobs, Warnings: warnings, Readings: j.Readings, Value: value}
 	result.Metrics, result.Tables = experiment.Outputs(value)
 	if asking.Asked && in.ModelInfo().Name != "" {
 		result.Model = &Answerer{in.ModelInfo(), asking.BuiltIn}

@@ -7,6 +7,7 @@ import (
 	"groundlab/engine/lab/audit"
 	"groundlab/engine/lab/grounding"
 	"groundlab/engine/lab/verifier"
+	"groundlab/engine/lab/yours"
 )
 
 // Experiments lists every experiment, lab by lab.
@@ -18,6 +19,7 @@ func Experiments() []Experiment { return slices.Clone(declared()) }
 var (
 	labs = []func() []Experiment{
 		sync.OnceValue(grounding.Experiments), sync.OnceValue(verifier.Experiments), sync.OnceValue(audit.Experiments),
+		sync.OnceValue(yours.Experiments),
 	}
 	sweepable = sync.OnceValue(func() (all []Experiment) {
 		for _, lab := range labs {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"groundlab/engine/records"
 	"groundlab/engine/text"
 )
 
@@ -24,6 +25,8 @@ type Result struct {
 	Metrics  []Metric
 	Tables   []Table
 	Warnings []text.Message
+	// Readings says how each file's records were read.
+	Readings []*records.Reading
 	// Value points to the experiment's own struct, such as a grounding.Factuality.
 	Value any
 }

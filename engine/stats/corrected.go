@@ -10,14 +10,21 @@ import "math"
 //	rate = flagged share × P(positive | flagged) + the rest × P(positive | not flagged)
 //
 // A poor judge costs width, and adds no bias. With no labels there is no estimate.
+// Nor is there while the flagged items, or the rest, have none: they might all be
+// positive or all negative, and the interval spans both.
 func Corrected(flagged, all int, labelled Confusion) Interval {
 	n := labelled.TP + labelled.FP + labelled.FN + labelled.TN
 	if n == 0 || n == all {
 		return Wilson(labelled.TP+labelled.FN, n)
 	}
 	share := Wilson(flagged, all)
-	ofFlagged := stratum(labelled.TP, labelled.TP+labelled.FP, 1)
-	ofRest := stratum(labelled.FN, labelled.FN+labelled.TN, 0)
+	ofFlagged, ofRest := Wilson(labelled.TP, labelled.TP+labelled.FP), Wilson(labelled.FN, labelled.FN+labelled.TN)
+	switch {
+	case math.IsNaN(ofFlagged.Value):
+		return oneKind(ofRest, Wilson(all-flagged, all))
+	case math.IsNaN(ofRest.Value):
+		return oneKind(ofFlagged, share)
+	}
 	rate := float64(share.Value*ofFlagged.Value) + float64((1-share.Value)*ofRest.Value)
 
 	// Each of the three figures moves the rate down and up by so much, and
@@ -34,10 +41,11 @@ func Corrected(flagged, all int, labelled Confusion) Interval {
 	return Interval{rate, max(0, rate-math.Sqrt(down)), min(1, rate+math.Sqrt(up))}
 }
 
-// stratum takes the judge's word where nothing is labelled, and trusts it not at all.
-func stratum(positives, n int, judged float64) Interval {
-	if n == 0 {
-		return Interval{judged, 0, 1}
+// oneKind bounds the rate from the one kind of item that has labels, and its share of all.
+func oneKind(rate, share Interval) Interval {
+	bounds := Interval{math.NaN(), rate.Low * share.Low, 1 - float64((1-rate.High)*share.Low)}
+	if share.Value == 1 {
+		bounds.Value = rate.Value
 	}
-	return Wilson(positives, n)
+	return bounds
 }

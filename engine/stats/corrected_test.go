@@ -76,3 +76,51 @@ func TestCompareAUROCSeldomPartsEqualDetectors(t *testing.T) {
 		t.Errorf("%d of 1000 were decided", decided)
 	}
 }
+
+func TestTheJudgesWordIsNotTakenForItemsWithNoLabel(t *testing.T) {
+	got := Corrected(300, 1000, Confusion{TN: 20})
+	if !math.IsNaN(got.Value) || got.Low != 0 || got.High < 0.3 {
+		t.Errorf("got %+v", got)
+	}
+	if none := Corrected(0, 1000, Confusion{FN: 2, TN: 18}); none.Value != 0.1 {
+		t.Errorf("with nothing flagged, got %+v", none)
+	}
+}
+
+// The hardest scores for an interval are those of a detector that either sees an error
+// plainly or not at all.
+func TestAUROCIntervalCoversOrIsAbsent(t *testing.T) {
+	const runs, negatives = 1000, 100
+	r := rng.Keyed("auroc coverage")
+	for _, positives := range []int{3, 5, 10, 30, 60} {
+		for _, seen := range []float64{0.2, 0.7, 0.95} {
+			truth, given, covered := 0.5+seen/2, 0, 0
+			for range runs {
+				scores, positive := make([]float64, positives+negatives), make([]bool, positives+negatives)
+				for i := range scores {
+					scores[i], positive[i] = r.Float64(), i < positives
+					if positive[i] && r.Float64() < seen {
+						scores[i]++
+					}
+				}
+				got := NewCurve(scores, positive).AUROCInterval()
+				if !math.IsNaN(got.Low) {
+					given++
+				}
+				if got.Low <= truth && truth <= got.High {
+					covered++
+				}
+			}
+			if (given == 0) != (positives < 5) || 1000*covered < 935*given {
+				t.Errorf("%d positives, AUROC %v: %d of %d intervals cover", positives, truth, covered, given)
+			}
+		}
+	}
+}
+
+func TestFourRowsGiveNoPValue(t *testing.T) {
+	p := CompareAUROC([]float64{1, 2, 3, 4}, []float64{4, 3, 2, 1}, []bool{true, true, false, false})
+	if !math.IsNaN(p.P) || !math.IsNaN(p.Difference.Low) || p.Decided() {
+		t.Errorf("got %+v", p)
+	}
+}

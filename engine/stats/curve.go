@@ -113,12 +113,19 @@ func (c Curve) AUROC() float64 {
 
 // AUROCInterval takes AUROC's variance from DeLong, DeLong and Clarke-Pearson
 // (1988), which treats the items as independent. The interval is laid out in
-// log odds, so it stays within 0 to 1. It is undefined if a class has one item,
-// or if the classes don't overlap at all.
+// log odds, so it stays within 0 to 1.
+//
+// That variance is too small where few items are ranked wrongly. There the interval
+// is Wilson's for as many trials as the smaller class has items, which is the largest
+// variance that any scores can have. Below five such items there is none.
 func (c Curve) AUROCInterval() Interval {
-	a := c.AUROC()
-	if c.Positives < 2 || c.Negatives < 2 || a == 0 || a == 1 {
+	const few = 5
+	a, fewer := c.AUROC(), float64(min(c.Positives, c.Negatives))
+	switch {
+	case fewer < few:
 		return undefined(a)
+	case fewer*min(a, 1-a) < few:
+		return wilson(a, fewer)
 	}
 	m, n := float64(c.Positives), float64(c.Negatives)
 	var ofPositives, ofNegatives float64

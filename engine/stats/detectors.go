@@ -4,13 +4,15 @@ import "math"
 
 // CompareAUROC compares two detectors that scored the same items, by the paired
 // test of DeLong, DeLong and Clarke-Pearson (1988). No score may be NaN. It has
-// no wins and losses, and P is NaN unless each class has two items.
+// no wins and losses, and P is NaN unless each class has 20 items: with fewer, the
+// interval covers far less than it should.
 func CompareAUROC(a, b []float64, positive []bool) Paired {
 	first, second := NewCurve(a, positive), NewCurve(b, positive)
-	p := Paired{A: first.AUROC(), B: second.AUROC(), N: len(positive), P: math.NaN()}
+	p := Paired{A: first.AUROC(), B: second.AUROC(), N: len(positive), Test: DeLong, P: math.NaN()}
 	gap := p.B - p.A
 	p.Difference = undefined(gap)
-	if first.Positives < 2 || first.Negatives < 2 {
+	fewer := min(first.Positives, first.Negatives)
+	if fewer < 20 {
 		return p
 	}
 	gaps := map[bool][]float64{}
@@ -19,9 +21,15 @@ func CompareAUROC(a, b []float64, positive []bool) Paired {
 	}
 	variance := covariance(gaps[true], gaps[true])/float64(first.Positives) + covariance(gaps[false], gaps[false])/float64(first.Negatives)
 	se := math.Sqrt(variance)
-	p.Difference, p.P = studentInterval(gap, se, float64(p.N-2)), 1
-	if gap != 0 {
-		p.P = beyond(gap/se, float64(p.N-2))
+	freedom := float64(p.N - 2)
+	if fewer < 100 { // the smaller class then decides how well the variance is known
+		freedom = float64(fewer - 1)
+	}
+	switch {
+	case gap == 0 && se == 0:
+		p.P = 1
+	case se > 0:
+		p.Difference, p.P = studentInterval(gap, se, freedom), beyond(gap/se, freedom)
 		p.Needed = items(float64(p.N) * (z + zPower) * (z + zPower) * variance / (gap * gap))
 	}
 	p.agree()

@@ -2,8 +2,6 @@ package stats
 
 import (
 	"math"
-
-	"groundlab/engine/fmath"
 )
 
 const (
@@ -24,12 +22,27 @@ type Paired struct {
 	P float64
 	// Wins and Losses count the items, of N, on which B does better and worse.
 	N, Wins, Losses int
-	// Exact says that every result is 0 or 1, so that P is McNemar's exact test.
-	Exact bool
+	// Test is the one that gave P.
+	Test Test
 	// Needed is how many items in all would show a gap of this size four times in
 	// five. It is 0 if there is no gap.
 	Needed int
 }
+
+// Test names a test of the difference between two systems.
+type Test string
+
+// The tests.
+const (
+	McNemar Test = "mcnemar_exact"
+	Student Test = "paired_t"
+	Sign    Test = "sign_exact"
+	DeLong  Test = "delong"
+)
+
+// fewestForT is how many differing items the t test needs. Below that, even gaps that
+// all fall on one side are no rarer than 1 in 20, and only their shape would decide.
+const fewestForT = 6
 
 // Decided reports whether the gap is more than chance would give.
 func (p Paired) Decided() bool { return p.P < alpha }
@@ -38,9 +51,10 @@ func (p Paired) Decided() bool { return p.P < alpha }
 // out. The slices must be equally long, and the items independent.
 //
 // Results of 0 and 1 get McNemar's exact test and Tango's score interval. Graded
-// results get the paired t test and its interval.
+// results get the paired t test and its interval, or the exact sign test where
+// few items differ, or all by the same amount.
 func Compare(a, b []float64) Paired {
-	p := Paired{Exact: true, P: math.NaN()}
+	p := Paired{Test: McNemar, P: math.NaN()}
 	var gaps []float64
 	for i := range a {
 		gap := b[i] - a[i]
@@ -55,7 +69,9 @@ func Compare(a, b []float64) Paired {
 		gaps = append(gaps, gap)
 		p.A += a[i]
 		p.B += b[i]
-		p.Exact = p.Exact && (a[i] == 0 || a[i] == 1) && (b[i] == 0 || b[i] == 1)
+		if a[i] != 0 && a[i] != 1 || b[i] != 0 && b[i] != 1 {
+			p.Test = Student
+		}
 	}
 	p.N = len(gaps)
 	p.A /= float64(p.N)
@@ -64,7 +80,7 @@ func Compare(a, b []float64) Paired {
 	case p.N == 0:
 		p.Difference = undefined(math.NaN())
 		return p
-	case p.Exact:
+	case p.Test == McNemar:
 		p.mcNemar()
 	default:
 		p.tTest(gaps)
@@ -85,11 +101,15 @@ func (p *Paired) agree() {
 	}
 }
 
-// mcNemar looks only at the items on which the systems differ. Between equal
+// coins looks only at the items on which the systems differ. Between equal
 // systems, each of those is the toss of a coin.
+func (p *Paired) coins() float64 {
+	return min(1, 2*AtMost(min(p.Wins, p.Losses), p.Wins+p.Losses, 0.5))
+}
+
 func (p *Paired) mcNemar() {
 	differing := p.Wins + p.Losses
-	p.P = min(1, 2*AtMost(min(p.Wins, p.Losses), differing, 0.5))
+	p.P = p.coins()
 
 	gap := Rate(p.Wins-p.Losses, p.N)
 	p.Difference = Interval{gap, edge(gap, -1, p.plausible), edge(gap, 1, p.plausible)}
@@ -112,22 +132,18 @@ func (p *Paired) plausible(gap float64) bool {
 }
 
 func (p *Paired) tTest(gaps []float64) {
-	gap, n := Mean(gaps), float64(p.N)
-	p.Difference, p.P = undefined(gap), 1
-	if p.N < 2 {
-		return
-	}
+	gap, n, differing := Mean(gaps), float64(p.N), p.Wins+p.Losses
 	variance := covariance(gaps, gaps)
 	se := math.Sqrt(variance / n)
-	p.Difference = studentInterval(gap, se, n-1)
-	if gap == 0 {
-		return
+	p.Difference = undefined(gap)
+	if differing < fewestForT || se <= 1e-9*math.Abs(gap) { // no spread to go by, and so no interval
+		p.Test, p.P = Sign, p.coins()
+	} else {
+		p.Difference, p.P = studentInterval(gap, se, n-1), beyond(gap/se, n-1)
 	}
-	// A few gaps of much the same size give a huge t. But they cannot be more
-	// surprising than that many coins falling on one side, which takes six.
-	differing := float64(p.Wins + p.Losses)
-	p.P = max(beyond(gap/se, n-1), fmath.Pow(0.5, differing-1))
-	p.Needed = items(max((z+zPower)*(z+zPower)*variance/(gap*gap)+2, 6*n/differing))
+	if gap != 0 && p.N > 1 {
+		p.Needed = items(max((z+zPower)*(z+zPower)*variance/(gap*gap)+2, fewestForT*n/float64(differing)))
+	}
 }
 
 // studentInterval holds the values that the t test would not reject.

@@ -36,13 +36,17 @@ func TestCompareGivesKnownValues(t *testing.T) {
 	p = Compare([]float64{0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2}, []float64{1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4})
 	within("the low end of t", p.Difference.Low, 0.7001142, 1e-6)
 	within("the tail of t", beyond(4.062128, 9), 0.002832890, 1e-8)
-	within("p of nine gaps on one side", p.P, 1.0/256, 1e-12)
+	within("p of the t test", p.P, 0.002832890, 1e-7)
+	few := Compare([]float64{0, 0, 0, 0, 0}, []float64{0.1, 0.3, 0.2, 0.5, 0.4})
+	if p.Test != Student || few.Test != Sign || math.Abs(few.P-1.0/16) > 1e-12 || !math.IsNaN(few.Difference.Low) {
+		t.Errorf("ten gaps get %s, and five %+v", p.Test, few)
+	}
 }
 
 func TestIntervalAndTestAgree(t *testing.T) {
 	check := func(p Paired) {
 		t.Helper()
-		if d := p.Difference; p.Decided() != (d.Low > 0 || d.High < 0) || d.Low > d.Value || d.Value > d.High {
+		if d := p.Difference; p.Test != Sign && p.Decided() != (d.Low > 0 || d.High < 0) || d.Low > d.Value || d.Value > d.High {
 			t.Fatalf("%+v", p)
 		}
 	}

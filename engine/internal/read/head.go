@@ -1,10 +1,11 @@
 package read
 
 import (
-	"bytes"
-	"encoding/json"
 	"io"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"groundlab/engine/input"
 )
@@ -18,7 +19,7 @@ func TableExtensions(others ...string) []string {
 	return append([]string{".csv", ".tsv", ".xlsx"}, others...)
 }
 
-// RecordExtensions lists the extensions of the files that [Records] reads, and
+// RecordExtensions lists the extensions of the files that [JSON] reads, and
 // then any others that the caller gives.
 func RecordExtensions(others ...string) []string {
 	return append([]string{".json", ".jsonl", ".ndjson"}, others...)
@@ -40,16 +41,10 @@ func (n Names) Has(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return column(n, name) >= 0 })
 }
 
-// Fields gives [Keys] or [Columns], as the file's extension says, and nil for a
-// file of any other kind.
-func Fields(f input.File) Names {
-	switch {
-	case slices.Contains(RecordExtensions(), f.Ext()):
-		return Keys(f)
-	case slices.Contains(TableExtensions(), f.Ext()):
-		return Columns(f)
-	}
-	return nil
+// Head gives the start of a file as text, or "" if it cannot be read.
+func Head(f input.File, e Encoding) string {
+	head, _ := io.ReadAll(io.LimitReader(Decode(f.Open(), e), 4*headBytes))
+	return string(head)
 }
 
 // Columns gives a table's header from the head of its file, or nil if it has none.
@@ -66,35 +61,10 @@ func Columns(f input.File) Names {
 
 // Keys gives the keys of a JSON file's first record, as far as they stand in
 // the head of the file, or nil if it has no record.
-func Keys(f input.File) Names {
-	head, _ := io.ReadAll(io.LimitReader(Decode(f.Open(), ""), 4*headBytes))
-	start := bytes.IndexByte(head, '{')
-	if start < 0 {
-		return nil
+func Keys(f input.File) (keys Names) {
+	head := Head(f, "")
+	for key := range gjson.Parse(head[max(0, strings.IndexByte(head, '{')):]).Keys() {
+		keys = append(keys, key.Str)
 	}
-	head = bytes.ReplaceAll(head[start:], []byte("NaN"), []byte("null"))
-	head = bytes.ReplaceAll(head, []byte("Infinity"), []byte(largestNumber))
-	tokens := json.NewDecoder(bytes.NewReader(head))
-	var keys Names
-	depth, wantKey := 0, false
-	for {
-		token, err := tokens.Token()
-		if err != nil {
-			return keys
-		}
-		if key, ok := token.(string); ok && wantKey {
-			keys, wantKey = append(keys, key), false
-			continue
-		}
-		switch token {
-		case json.Delim('{'), json.Delim('['):
-			depth++
-		case json.Delim('}'), json.Delim(']'):
-			depth--
-		}
-		if depth == 0 {
-			return keys
-		}
-		wantKey = depth == 1
-	}
+	return keys
 }

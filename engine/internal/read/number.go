@@ -122,38 +122,39 @@ func Missing(cell string) bool {
 	return false
 }
 
-// Number reads a cell of the current row as a finite number, or NaN if it is
-// [Missing]. It takes 12.5, 12,5, 1.25e1, 1,250.5 and 85%. It takes 1,250 only
-// where the table's other numbers show what the comma means.
+// Number reads a cell of the current row as [Table.ReadNumber] does.
 func (t *Table) Number(column int) (float64, error) {
-	cell := strings.TrimSpace(t.Row[column])
+	x, err := t.ReadNumber(t.Header[column], t.Row[column])
+	if err != nil {
+		return x, OnLine(t.file, t.Line, err)
+	}
+	return x, nil
+}
+
+// ReadNumber reads a field's text as a finite number, or NaN if it is [Missing]. It
+// takes 12.5, 12,5, 1.25e1, 1,250.5 and 85%. It takes 1,250 only where the table's
+// other numbers show what the comma means. A nil table writes decimal points.
+func (t *Table) ReadNumber(field, cell string) (float64, error) {
+	cell = strings.TrimSpace(cell)
 	if Missing(cell) {
 		return math.NaN(), nil
 	}
+	marks := decimalMarks{point: true}
+	if t != nil {
+		marks = t.marks
+	}
 	id := "read.ambiguous_number"
-	if !t.marks.ambiguous(strings.TrimRight(plainDigits(cell), "% ")) {
-		if x, ok := parseNumber(cell, t.marks); ok {
+	if !marks.ambiguous(strings.TrimRight(plainDigits(cell), "% ")) {
+		if x, ok := parseNumber(cell, marks); ok {
 			return x, nil
 		}
 		id = "read.not_number"
 	}
-	return math.NaN(), text.M(id, "file", t.file, "line", t.Line, "column", Clip(t.Header[column]), "value", Clip(cell))
+	return math.NaN(), text.M(id, "column", Clip(field), "value", Clip(cell))
 }
 
 // DecimalCommas reports whether the table writes its decimals with a comma alone.
-func (t *Table) DecimalCommas() bool { return t.marks.comma && !t.marks.point }
-
-// Bool reads the ways that people and spreadsheets write yes and no.
-func Bool(cell string) (value, ok bool) {
-	switch strings.ToLower(strings.TrimSpace(cell)) {
-	case "true", "t", "yes", "y", "是", "真", "对":
-		return true, true
-	case "false", "f", "no", "n", "否", "假", "错":
-		return false, true
-	}
-	x, ok := parseNumber(cell, decimalMarks{comma: true})
-	return x == 1, ok && (x == 0 || x == 1)
-}
+func (t *Table) DecimalCommas() bool { return t != nil && t.marks.comma && !t.marks.point }
 
 // Typed reads a number that stands alone, with no table to show what its comma
 // means. decimalComma says whether 1,250 is a little over one.

@@ -13,8 +13,7 @@ import (
 	"groundlab/engine/text"
 )
 
-// Table streams the rows of a CSV or TSV file, a workbook's sheet or a file of
-// JSON records:
+// Table streams the rows of a CSV or TSV file, or of a workbook's sheet:
 //
 //	t, err := read.OpenTable(f, "", "query")
 //	query, err := t.Require("query")
@@ -32,6 +31,9 @@ type Table struct {
 	Separator rune
 	// Warnings says what was passed over. It is complete once Next is false.
 	Warnings []text.Message
+	// Wide, unless nil, is told of each row with cells beyond the header, which is
+	// then passed over. Otherwise such a row is an error.
+	Wide func(line int, cause error)
 
 	file     string
 	encoding Encoding
@@ -55,9 +57,6 @@ type rowSource interface {
 // that the caller will look for, if it knows any. They tell the header from a
 // title, and the sheet of data from one of notes.
 func OpenTable(f input.File, e Encoding, want ...string) (*Table, error) {
-	if slices.Contains(RecordExtensions(), f.Ext()) {
-		return recordTable(f)
-	}
 	if !isWorkbookFile(f) {
 		return NewTable(f.Name, f.Open(), e, want...)
 	}
@@ -185,8 +184,34 @@ func (t *Table) Require(names ...string) (int, error) {
 }
 
 // Next moves to the next row that holds anything. Cells missing from the end of
-// a row are empty; a cell beyond the header is an error.
+// a row are empty.
 func (t *Table) Next() bool {
+	for {
+		r, ok := t.nextRow()
+		if !ok {
+			return false
+		}
+		if r.extent() <= t.margin+len(t.Header) && r.margin() >= t.margin {
+			clear(t.Row[copy(t.Row, r.cells[t.margin:]):])
+			t.Line, t.quoted = r.line, r.quoted
+			return true
+		}
+		wide := text.M("read.wide_row", "cells", r.extent(), "columns", len(t.Header))
+		if t.Wide == nil {
+			t.err = OnLine(t.file, r.line, wide)
+			return false
+		}
+		t.Wide(r.line, wide)
+	}
+}
+
+// OnLine says where in a file cause was found.
+func OnLine(file string, line int, cause error) text.Message {
+	return text.M("read.on_line", "file", file, "line", line, "cause", cause)
+}
+
+// nextRow passes over a last row of totals.
+func (t *Table) nextRow() (row, bool) {
 	r, ok := t.read()
 	if ok && isTotal(r, min(t.margin, r.margin())) {
 		r = r.clone()
@@ -198,16 +223,7 @@ func (t *Table) Next() bool {
 			t.Warnings = append(t.Warnings, text.M("read.totals", "file", t.file, "line", r.line))
 		}
 	}
-	if !ok {
-		return false
-	}
-	if r.extent() > t.margin+len(t.Header) || r.margin() < t.margin {
-		t.err = text.M("read.wide_row", "file", t.file, "line", r.line, "cells", r.extent(), "columns", len(t.Header))
-		return false
-	}
-	clear(t.Row[copy(t.Row, r.cells[t.margin:]):])
-	t.Line, t.quoted = r.line, r.quoted
-	return true
+	return r, ok
 }
 
 // Err returns what stopped Next before the end of the file.

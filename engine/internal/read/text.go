@@ -1,4 +1,4 @@
-// Package read turns users' files into text, table rows and JSON records. It
+// Package read turns users' files into text, table rows and JSON values. It
 // takes them as people and spreadsheets save them, and where a file can be read
 // in two ways it says so instead of guessing.
 package read
@@ -23,7 +23,7 @@ import (
 const (
 	megabyte  = 1 << 20
 	maxText   = 64 * megabyte // a file that is read whole
-	maxRecord = 64 * megabyte // one JSON record
+	maxJSON = 512 * megabyte // a JSON document, or one line of JSON Lines
 	maxRow    = 16 * megabyte // one row of a table
 	maxDepth  = 64            // of JSON's brackets
 )
@@ -60,9 +60,11 @@ func Decode(r io.Reader, e Encoding) io.Reader {
 
 // Text reads a whole file, with \n for every kind of line end. Bytes that cannot
 // be decoded become U+FFFD, and a warning names their first line.
-func Text(f input.File, e Encoding) (string, []text.Message, error) {
-	if f.Size > maxText {
-		return "", nil, text.M("read.too_big", "file", f.Name, "limit", maxText/megabyte)
+func Text(f input.File, e Encoding) (string, []text.Message, error) { return readText(f, e, maxText) }
+
+func readText(f input.File, e Encoding, limit int64) (string, []text.Message, error) {
+	if f.Size > limit {
+		return "", nil, text.M("read.too_big", "file", f.Name, "limit", limit/megabyte)
 	}
 	var data strings.Builder
 	data.Grow(int(f.Size))

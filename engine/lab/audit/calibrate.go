@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"groundlab/engine/input"
-	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/search"
@@ -74,11 +73,10 @@ type QuestionRow struct {
 func calibrateExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "calibrate", Lab: "audit",
-		Knobs: []experiment.Knob{
+		Knobs: append([]experiment.Knob{
 			scorerKnob(), givenPlanKnob(),
 			experiment.With(experiment.Float("grid", 0.05, 0.001, 0.5, 0.01), experiment.Explore(0.01, 0.25, 0.01)),
-			experiment.Choice("encoding", string(read.UTF8), read.Encodings()...),
-		},
+		}, experiment.RecordKnobs()...),
 		Accepts:    append(planExtensions(), questionExtensions()...),
 		Recognises: func(f input.File) bool { return isQCPlan(f) || isQuestions(f) },
 		Examples: []experiment.Example{{Name: qcplan.Doc, Files: func() []input.File {
@@ -93,14 +91,14 @@ type trialSet struct {
 	trials    [2][]search.Trial
 }
 
-type trialsKey struct{ plan, encoding string }
+type trialsKey struct{ plan, read string }
 
 func runCalibrate(in *experiment.Input) (*Calibrate, error) {
 	plan, err := loadPlan(in)
 	if err != nil {
 		return nil, err
 	}
-	set, err := experiment.Cached(in, trialsKey{in.Text("plan"), in.Text("encoding")}, in.Files, func() (trialSet, int64, error) {
+	set, err := experiment.Cached(in, trialsKey{in.Text("plan"), in.ReadKey(questionForm)}, in.Files, func() (trialSet, int64, error) {
 		set, err := tryQuestions(in, plan)
 		return set, int64(len(set.questions)) << 10, err
 	})

@@ -5,17 +5,24 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/records"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
 )
 
-const maxQuestions = 20_000
+const maxQuestions, maxQuestionMegabytes = 20_000, 200
 
-func questionExtensions() []string { return read.TableExtensions(".txt") }
+func questionExtensions() []string { return records.Extensions(".txt") }
+
+var questionForm = &records.Form{Name: "questions", Parts: []records.Part{
+	{Name: "query", Needed: true, Usual: "query, question"},
+	{Name: "answerable", Needed: true, Usual: "answerable"},
+	{Name: "section", Usual: "section"},
+	{Name: "held_out", Usual: "held_out"},
+}}
 
 // question is one row of a calibration file.
 type question struct {
@@ -23,103 +30,61 @@ type question struct {
 	heldOut bool // it takes no part in choosing the threshold
 }
 
-// questionFiles gives the user's questions, or else those of the built-in plan.
-func questionFiles(in *experiment.Input, plan loadedPlan) ([]input.File, read.Encoding, error) {
+// questionFiles opens the user's questions, or else those of the built-in plan.
+func questionFiles(in *experiment.Input, plan loadedPlan) ([]*records.Reading, error) {
 	switch own := in.FilesWith(questionExtensions()...); {
 	case in.Own && len(own) > 0:
-		return own, read.Encoding(in.Text("encoding")), nil
+		return in.Logs(own, questionForm, maxQuestionMegabytes, nil)
 	case in.Own && len(plan.Files) > 0: // our labels say nothing of what another plan answers
-		return nil, "", text.M("calibrate.no_questions")
+		return nil, text.M("calibrate.no_questions")
 	}
-	return []input.File{qcplan.Questions(plan.Lang)}, "", nil
+	file, err := records.Open(qcplan.Questions(plan.Lang), questionForm, records.Options{}, in.Progress)
+	return []*records.Reading{file}, err
 }
 
-// loadQuestions pools the files. Beside a file of questions, one that lacks their
-// columns is some other table, and is only warned of.
-func loadQuestions(in *experiment.Input, plan loadedPlan) ([]question, error) {
-	files, encoding, err := questionFiles(in, plan)
+// loadQuestions pools the files.
+func loadQuestions(in *experiment.Input, plan loadedPlan) (questions []question, err error) {
+	files, err := questionFiles(in, plan)
 	if err != nil {
 		return nil, err
 	}
-	var (
-		questions []question
-		unfit     []text.Message
-	)
-	for _, f := range files {
-		table, err := openQuestions(f, encoding)
+	for _, file := range files {
+		tally, err := file.Each(in.Progress, func(r *records.Record) error {
+			if len(questions) == maxQuestions {
+				return r.Stop(text.M("calibrate.too_many", "limit", maxQuestions))
+			}
+			if q := readQuestion(r); r.Err() == nil {
+				questions = append(questions, q)
+			}
+			return r.Err()
+		})
 		if err != nil {
-			unfit = append(unfit, text.Of(err))
-			continue
-		}
-		for table.Next() {
-			q, err := table.question()
-			if err != nil {
-				return nil, err
-			}
-			questions = append(questions, q)
-			if len(questions) > maxQuestions {
-				return nil, text.M("calibrate.too_many", "limit", maxQuestions)
-			}
-		}
-		if err := table.Err(); err != nil {
 			return nil, err
 		}
-		in.Warn(table.Warnings...)
+		in.Warn(tally.Warnings...)
 	}
-	if len(unfit) == len(files) {
-		return nil, text.M("calibrate.unfit", "cause", unfit[0])
-	}
-	in.Warn(unfit...)
 	dropUnknownSections(in, plan.Base, questions)
 	return questions, nil
 }
 
-// questionTable is an open file of questions. An optional column is −1 if absent.
-type questionTable struct {
-	*read.Table
-	file                                string
-	query, answerable, section, heldOut int
-}
-
-func openQuestions(f input.File, encoding read.Encoding) (t questionTable, err error) {
-	t.Table, err = read.OpenTable(f, encoding, "query", "answerable")
-	if err != nil {
-		return t, err
+func readQuestion(r *records.Record) (q question) {
+	flag := func(part string) bool {
+		sense := records.SenseOf(r.Text(part))
+		if !sense.YesOrNo() && r.Text(part) != "" {
+			r.Fail(text.M("calibrate.bad_flag", "column", read.Clip(r.Path(part)), "value", read.Clip(r.Text(part))))
+		}
+		return sense == records.Yes
 	}
-	t.query, err = t.Require("query", "question")
-	if err != nil {
-		return t, err
+	r.Require("query", "answerable")
+	q.Query, q.Answerable, q.heldOut = r.Text("query"), flag("answerable"), flag("held_out")
+	if utf8.RuneCountInString(q.Query) > maxQueryChars {
+		r.Fail(text.M("calibrate.bad_query", "limit", maxQueryChars))
 	}
-	t.answerable, err = t.Require("answerable")
-	t.file, t.section, t.heldOut = f.Name, t.Column("section"), t.Column("held_out")
-	return t, err
-}
-
-func (t questionTable) question() (q question, err error) {
-	q.Query = strings.Clone(t.Row[t.query])
-	if q.Query == "" || utf8.RuneCountInString(q.Query) > maxQueryChars {
-		return q, text.M("calibrate.bad_query", "file", t.file, "line", t.Line, "limit", maxQueryChars)
-	}
-	q.Answerable, err = t.flag(t.answerable)
-	if err != nil {
-		return q, err
-	}
-	if t.section >= 0 && q.Answerable && !read.Missing(t.Row[t.section]) {
+	if section := r.Text("section"); q.Answerable && !read.Missing(section) {
 		// Some spreadsheets take 4.1 for a number, and write it with a comma.
-		q.Section = strings.ReplaceAll(strings.Trim(t.Row[t.section], "§. "), ",", ".")
+		q.Section = strings.ReplaceAll(strings.Trim(section, "§. "), ",", ".")
 	}
-	if t.heldOut >= 0 && t.Row[t.heldOut] != "" {
-		q.heldOut, err = t.flag(t.heldOut)
-	}
-	return q, err
-}
-
-func (t questionTable) flag(column int) (bool, error) {
-	value, ok := read.Bool(t.Row[column])
-	if !ok {
-		return false, text.M("calibrate.bad_flag", "file", t.file, "line", t.Line, "column", read.Clip(t.Header[column]), "value", read.Clip(t.Row[column]))
-	}
-	return value, nil
+	return q
 }
 
 // dropUnknownSections unlabels the questions whose section the plan lacks, which

@@ -43,13 +43,7 @@ func wordsOfName(f input.File) []string {
 
 func isStudyOrPlan(f input.File) bool { return isQCPlan(f) || isClinical(f) }
 
-func isQuestions(f input.File) bool {
-	if !slices.Contains(questionExtensions(), f.Ext()) {
-		return false
-	}
-	names := read.Columns(f)
-	return names.Has("query", "question") && names.Has("answerable")
-}
+func isQuestions(f input.File) bool { return questionForm.Recognises(f, "query", "answerable") }
 
 func isTrace(f input.File) bool {
 	return slices.Contains(read.RecordExtensions(), f.Ext()) && agent.IsTrace(f)

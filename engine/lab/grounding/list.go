@@ -18,10 +18,5 @@ func Experiments() []experiment.Experiment {
 		selfCheckExperiment(),
 		rarrExperiment(),
 		referencesExperiment(),
-		checkTextExperiment(),
-		evaluateExperiment(),
-		checkRAGExperiment(),
-		judgeExperiment(),
-		compareExperiment(),
 	}
 }

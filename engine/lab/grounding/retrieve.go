@@ -8,7 +8,6 @@ import (
 
 	"groundlab/engine/corpus"
 	"groundlab/engine/input"
-	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
@@ -85,15 +84,20 @@ type termRow struct {
 // namesakeQuery is someone in the default world who has a namesake.
 const namesakeQuery = "Maren W. Nuwin"
 
+// Everything in these files is invented.
+//
+//go:embed examples
+var examples embed.FS
+
 //go:embed recordings/retrieve.jsonl
 var retrieveRecording embed.FS
 
 func retrieveExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
-		ID: "retrieve", Lab: "grounding", Knobs: slices.Concat(retrieveKnobs(), poisonKnobs(), worldKnobs()),
+		ID: "retrieve", Lab: "grounding", Knobs: slices.Concat(retrieveKnobs(), experiment.RecordKnobs("ui.hit", "ui.hits-page"), poisonKnobs(), worldKnobs()),
 		Accepts:    corpus.Extensions(),
 		Recognises: corpus.Recognises,
-		Examples:   []experiment.Example{{Name: "beir", Files: embeddedExample("beir")}},
+		Examples:   []experiment.Example{{Name: "beir", Files: experiment.Embedded(examples, "beir")}},
 		UsesModel:  true,
 		Recordings: retrieveRecording,
 		Recording:  func(experiment.Knobs) string { return "recordings/retrieve.jsonl" },
@@ -122,7 +126,6 @@ func retrieveKnobs() []experiment.Knob {
 			experiment.Derived(func(_ experiment.Knobs, own []input.File) any {
 				return pickDefault(corpus.Judged(own), "file", "paragraph")
 			})),
-		experiment.Choice("encoding", string(read.UTF8), read.Encodings()...),
 		experiment.With(experiment.Choice("method", byWords, rankingMethods...), experiment.Resets("ui.hit", "ui.hits-page")),
 		experiment.Choice("baseline", byWords, rankingMethods...),
 		experiment.Choice("stemmer", "simple", "simple", "snowball"),

@@ -15,14 +15,14 @@ import (
 
 func TestRetrieveReproducesTheCranfieldFiguresWhateverK(t *testing.T) {
 	for _, k := range []string{"1", "50"} {
-		result := runOwn(t, "retrieve", map[string]string{"k": k}, publicData(t, "cranfield"))
-		checkOwnMetrics(t, result, map[string]float64{"map": 0.2816, "ndcg_at_10": 0.3590}, 0.00005)
+		result := labtest.Run(t, "retrieve", map[string]string{"k": k}, labtest.PublicData(t, "cranfield"))
+		labtest.CheckMetrics(t, result, map[string]float64{"map": 0.2816, "ndcg_at_10": 0.3590}, 0.00005)
 	}
 }
 
 func TestKeepingInitialsPutsThePersonAboveTheNamesake(t *testing.T) {
 	for keep, want := range map[string]grounding.HitVerdict{"false": grounding.HitNamesake, "true": grounding.HitRelevant} {
-		r := runOwn(t, "retrieve", map[string]string{"keep_initials": keep}, nil).Value.(*grounding.RetrieveResult)
+		r := labtest.Run(t, "retrieve", map[string]string{"keep_initials": keep}, nil).Value.(*grounding.RetrieveResult)
 		sum := 0.0
 		for _, share := range r.Hits[0].Shares {
 			sum += share.Score
@@ -34,9 +34,9 @@ func TestKeepingInitialsPutsThePersonAboveTheNamesake(t *testing.T) {
 }
 
 func TestRetrieveFindsParagraphsWhateverTheirScript(t *testing.T) {
-	files := ownFiles("notes.md", "# Food\r\n\r\nCafé Müller serves soup.\r\n\r\n# 灯塔\r\n灯塔建于1871年。\r\n", "seals.txt", "Seals rest on the reef.", "tool.json", "{}")
+	files := labtest.Files("notes.md", "# Food\r\n\r\nCafé Müller serves soup.\r\n\r\n# 灯塔\r\n灯塔建于1871年。\r\n", "seals.txt", "Seals rest on the reef.", "tool.json", "{}")
 	for query, want := range map[string]string{"cafe": "notes.md#1", "灯塔何时建成": "notes.md#2", "seal": "seals.txt", "": "notes.md#1"} {
-		r := runOwn(t, "retrieve", map[string]string{"query": query}, files).Value.(*grounding.RetrieveResult)
+		r := labtest.Run(t, "retrieve", map[string]string{"query": query}, files).Value.(*grounding.RetrieveResult)
 		if r.Documents != 3 || r.Hits[0].ID != want || r.TopScore <= 0 || r.RankingScores != nil {
 			t.Errorf("%q: got %+v", query, r.Hits)
 		}
@@ -54,49 +54,49 @@ func TestRetrieveOnOwnCollections(t *testing.T) {
 	with := func(files ...string) []string {
 		return append([]string{"corpus.jsonl", documents, "queries.jsonl", queries}, files...)
 	}
-	checkOwnRuns(t, "retrieve", []ownRun{
-		{name: "example", knobs: map[string]string{"corpus": "files"}, metrics: map[string]float64{"queries": 9}},
-		{name: "BEIR", files: with("qrels.tsv", qrels), metrics: want},
-		{name: "no hits listed", knobs: map[string]string{"k": "0"}, files: with("qrels.tsv", qrels), metrics: want},
-		{name: "splits", files: with("qrels/dev.tsv", "x", "qrels/test.tsv", qrels), metrics: want, warning: "dev.tsv was skipped"},
-		{name: "readme", files: with("README.md", "reef", "qrels.tsv", qrels), metrics: want, warning: "README.md was skipped"},
-		{name: "spreadsheet", files: with("qrels.csv", "Score;Corpus ID;Query ID\r\n1,0;2;q\r\n2;3;q\r\n2;3;q\r\n"), metrics: want},
-		{name: "no header", files: with("qrels.tsv", "q\t2\t1\nq\t3\t2\n"), metrics: want},
-		{name: "TREC", files: with("qrels.txt", "q 0 2 1\nq 0  3 2\n"), metrics: want},
-		{name: "text files", files: []string{"d/1.txt", "reef\n\nreef", "d/2.txt", "reef and kelp", "d/3.txt", "sand", "queries.jsonl", queries, "qrels.tsv", qrels}, metrics: want},
-		{name: "Pyserini", files: []string{"docs00.json", strings.NewReplacer("_id", "id", `"text"`, `"contents"`).Replace(documents), "topics.dev.txt", "q\treef\n", "qrels.dev.txt", "q Q0 2 1\nq Q0 3 2\n"}, metrics: want},
-		{name: "other names", files: []string{"corpus.jsonl", strings.ReplaceAll(documents, "_id", "doc_id"), "queries.jsonl", `{"qid": "q", "query": "reef"}`, "qrels.tsv", qrels}, metrics: want},
-		{name: "MS MARCO", files: []string{"collection.tsv", "1\t\"reef\" reef\n2\treef and kelp\n\n3\tsand\n", "queries.tsv", "q\treef", "qrels.tsv", qrels}, metrics: want},
-		{name: "tables", files: []string{"corpus.csv", "Text;ID\nreef reef;1\nreef and kelp;2\nsand;3\n", "queries.csv", "id,question\nq,reef\n", "qrels.tsv", qrels}, metrics: want},
-		{name: "a table alone", files: []string{"faq.csv", "topic,text\na,reef\nb,kelp\n"}, metrics: map[string]float64{"documents": 2}},
-		{name: "qrels as JSON", files: with("qrels/test.jsonl", `{"query-id": "q", "corpus-id": 2, "score": "1"} {"query-id": "q", "corpus-id": "3", "score": 2}`), metrics: want},
-		{name: "nested qrels", files: with("qrels.json", `{"q": {"3": 2, "2": 1}}`), metrics: want},
-		{name: "an empty query", files: []string{"corpus.jsonl", documents, "queries.jsonl", `{"_id": "q", "text": null}`, "qrels.tsv", qrels}, warning: `"q" has no text`},
-		{name: "a null text", files: []string{"corpus.jsonl", documents + `{"_id": 9, "text": null}`}, metrics: map[string]float64{"documents": 4}},
-		{name: "no text at all", files: []string{"corpus.csv", "id,text\n1,\n"}, warning: "text is empty"},
-		{name: "a number in both", files: []string{"corpus.jsonl", documents, "queries.jsonl", `{"_id": 1, "text": "REEF"}`, "qrels.tsv", "1\t2\t1\n1\t3\t2\n"}, metrics: want},
-		{name: "chunks", knobs: map[string]string{"chunk_size": "1"}, files: with("qrels.tsv", qrels), metrics: map[string]float64{"documents": 7, "map": want["map"]}},
-		{name: "endless overlap", knobs: map[string]string{"chunk_size": "5", "chunk_overlap": "5"}, failure: "less than chunk_size"},
-		{name: "absent document", files: with("qrels.tsv", qrels+"q\t9\t1\n"), metrics: map[string]float64{"map": (1.0/2 + 2.0/3) / 3}, warning: `first "9" on line 5`},
-		{name: "unknown query", files: with("qrels.tsv", qrels+"r\t1\t1\n"), metrics: want, warning: "unknown query"},
-		{name: "no qrels", files: with(), warning: "not scored"},
-		{name: "other ids", files: with("qrels.tsv", strings.ReplaceAll(qrels, "q\t", "q\td")), failure: "spelled"},
-		{name: "two scores", files: with("qrels.tsv", qrels+"q\t2\t0\n"), failure: "line 5"},
-		{name: "no score", files: with("qrels.tsv", qrels+"q\t2\n"), failure: "line 5"},
-		{name: "id twice", files: []string{"corpus.jsonl", documents + "\n" + documents}, failure: "record 4"},
-		{name: "no text", files: []string{"corpus.jsonl", `{"_id": 1, "body": "reef"}`}, failure: `no "text"`},
-		{name: "nothing", files: []string{"a.txt", " \n"}, failure: "no document"},
+	labtest.Check(t, "retrieve", []labtest.Case{
+		{Name: "example", Knobs: map[string]string{"corpus": "files"}, Metrics: map[string]float64{"queries": 9}},
+		{Name: "BEIR", Files: with("qrels.tsv", qrels), Metrics: want},
+		{Name: "no hits listed", Knobs: map[string]string{"k": "0"}, Files: with("qrels.tsv", qrels), Metrics: want},
+		{Name: "splits", Files: with("qrels/dev.tsv", "x", "qrels/test.tsv", qrels), Metrics: want, Warning: "dev.tsv was skipped"},
+		{Name: "readme", Files: with("README.md", "reef", "qrels.tsv", qrels), Metrics: want, Warning: "README.md was skipped"},
+		{Name: "spreadsheet", Files: with("qrels.csv", "Score;Corpus ID;Query ID\r\n1,0;2;q\r\n2;3;q\r\n2;3;q\r\n"), Metrics: want},
+		{Name: "no header", Files: with("qrels.tsv", "q\t2\t1\nq\t3\t2\n"), Metrics: want},
+		{Name: "TREC", Files: with("qrels.txt", "q 0 2 1\nq 0  3 2\n"), Metrics: want},
+		{Name: "text files", Files: []string{"d/1.txt", "reef\n\nreef", "d/2.txt", "reef and kelp", "d/3.txt", "sand", "queries.jsonl", queries, "qrels.tsv", qrels}, Metrics: want},
+		{Name: "Pyserini", Files: []string{"docs00.json", strings.NewReplacer("_id", "id", `"text"`, `"contents"`).Replace(documents), "topics.dev.txt", "q\treef\n", "qrels.dev.txt", "q Q0 2 1\nq Q0 3 2\n"}, Metrics: want},
+		{Name: "other names", Files: []string{"corpus.jsonl", strings.ReplaceAll(documents, "_id", "doc_id"), "queries.jsonl", `{"qid": "q", "query": "reef"}`, "qrels.tsv", qrels}, Metrics: want},
+		{Name: "MS MARCO", Files: []string{"collection.tsv", "1\t\"reef\" reef\n2\treef and kelp\n\n3\tsand\n", "queries.tsv", "q\treef", "qrels.tsv", qrels}, Metrics: want},
+		{Name: "tables", Files: []string{"corpus.csv", "Text;ID\nreef reef;1\nreef and kelp;2\nsand;3\n", "queries.csv", "id,question\nq,reef\n", "qrels.tsv", qrels}, Metrics: want},
+		{Name: "a table alone", Files: []string{"faq.csv", "topic,text\na,reef\nb,kelp\n"}, Metrics: map[string]float64{"documents": 2}},
+		{Name: "qrels as JSON", Files: with("qrels/test.jsonl", `{"query-id": "q", "corpus-id": 2, "score": "1"} {"query-id": "q", "corpus-id": "3", "score": 2}`), Metrics: want},
+		{Name: "nested qrels", Files: with("qrels.json", `{"q": {"3": 2, "2": 1}}`), Metrics: want},
+		{Name: "an empty query", Files: []string{"corpus.jsonl", documents, "queries.jsonl", `{"_id": "q", "text": null}`, "qrels.tsv", qrels}, Warning: `"q" has no text`},
+		{Name: "a null text", Files: []string{"corpus.jsonl", documents + `{"_id": 9, "text": null}`}, Metrics: map[string]float64{"documents": 4}},
+		{Name: "no text at all", Files: []string{"corpus.csv", "id,text\n1,\n"}, Warning: "text is empty"},
+		{Name: "a number in both", Files: []string{"corpus.jsonl", documents, "queries.jsonl", `{"_id": 1, "text": "REEF"}`, "qrels.tsv", "1\t2\t1\n1\t3\t2\n"}, Metrics: want},
+		{Name: "chunks", Knobs: map[string]string{"chunk_size": "1"}, Files: with("qrels.tsv", qrels), Metrics: map[string]float64{"documents": 7, "map": want["map"]}},
+		{Name: "endless overlap", Knobs: map[string]string{"chunk_size": "5", "chunk_overlap": "5"}, Failure: "less than chunk_size"},
+		{Name: "absent document", Files: with("qrels.tsv", qrels+"q\t9\t1\n"), Metrics: map[string]float64{"map": (1.0/2 + 2.0/3) / 3}, Warning: `first "9" on line 5`},
+		{Name: "unknown query", Files: with("qrels.tsv", qrels+"r\t1\t1\n"), Metrics: want, Warning: "unknown query"},
+		{Name: "no qrels", Files: with(), Warning: "not scored"},
+		{Name: "other ids", Files: with("qrels.tsv", strings.ReplaceAll(qrels, "q\t", "q\td")), Failure: "spelled"},
+		{Name: "two scores", Files: with("qrels.tsv", qrels+"q\t2\t0\n"), Failure: "line 5"},
+		{Name: "no score", Files: with("qrels.tsv", qrels+"q\t2\n"), Failure: "line 5"},
+		{Name: "id twice", Files: []string{"corpus.jsonl", documents + "\n" + documents}, Failure: "record 4"},
+		{Name: "no text", Files: []string{"corpus.jsonl", `{"_id": 1, "body": "reef"}`}, Failure: `no "text"`},
+		{Name: "nothing", Files: []string{"a.txt", " \n"}, Failure: "no document"},
 	})
 }
 
 func retrieved(t *testing.T, knobs map[string]string, files ...string) *grounding.RetrieveResult {
 	t.Helper()
-	return runOwn(t, "retrieve", knobs, ownFiles(files...)).Value.(*grounding.RetrieveResult)
+	return labtest.Run(t, "retrieve", knobs, labtest.Files(files...)).Value.(*grounding.RetrieveResult)
 }
 
 func TestAQueryIsNoHitForItself(t *testing.T) {
-	result := runOwn(t, "retrieve", map[string]string{"k": "9"}, testenv.Files(t, "testdata/cases/query-in-corpus")[1:]) // all but case.json
-	checkOwnMetrics(t, result, map[string]float64{"map": 1, "ndcg_at_10": 1}, 0)
+	result := labtest.Run(t, "retrieve", map[string]string{"k": "9"}, testenv.Files(t, testenv.Case(t, "query-in-corpus"))[1:]) // all but case.json
+	labtest.CheckMetrics(t, result, map[string]float64{"map": 1, "ndcg_at_10": 1}, 0)
 	if hits := result.Value.(*grounding.RetrieveResult).Hits; len(hits) != 5 || hits[0].ID != "arg0b" {
 		t.Errorf("got %+v", hits)
 	}
@@ -152,8 +152,8 @@ func TestRecordedEmbeddingsFindWhatWordsMiss(t *testing.T) {
 
 func TestHybridAddsReciprocalRanks(t *testing.T) {
 	vectors := map[string][]float32{"reef": {1, 0}, "reef reef": {0, 1}, "reef and kelp": {1, 1}, "coral": {3, 0}}
-	backend := textScript{embed: func(text string) ([]float32, error) { return vectors[text], nil }}
-	result, err := backend.run(t, "retrieve", map[string]string{"query": "reef", "method": "hybrid"}, "a.txt", "reef reef\n\nreef and kelp\n\ncoral")
+	backend := labtest.Script{Vector: func(text string) ([]float32, error) { return vectors[text], nil }}
+	result, err := backend.Run(t, "retrieve", map[string]string{"query": "reef", "method": "hybrid"}, "a.txt", "reef reef\n\nreef and kelp\n\ncoral")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,18 +165,18 @@ func TestHybridAddsReciprocalRanks(t *testing.T) {
 }
 
 func TestLongTextIsCutToFitTheModel(t *testing.T) {
-	backend := textScript{embed: func(content string) ([]float32, error) {
+	backend := labtest.Script{Vector: func(content string) ([]float32, error) {
 		if len(strings.Fields(content)) > 256 {
 			return nil, model.Failure{Message: text.M("model.overflow", "said", "too large")}
 		}
 		return []float32{1}, nil
 	}}
 	long := strings.Repeat("reef ", 1000)
-	result, err := backend.run(t, "retrieve", map[string]string{"method": "dense"}, "a.txt", long)
+	result, err := backend.Run(t, "retrieve", map[string]string{"method": "dense"}, "a.txt", long)
 	if err != nil || !strings.Contains(fmt.Sprint(result.Warnings), "chunk_size") {
 		t.Errorf("got %v, %v", result, err)
 	}
-	_, err = backend.run(t, "retrieve", map[string]string{"method": "dense", "max_tokens": "512"}, "a.txt", long)
+	_, err = backend.Run(t, "retrieve", map[string]string{"method": "dense", "max_tokens": "512"}, "a.txt", long)
 	if _, failed := errors.AsType[model.Failure](err); !failed || !strings.Contains(err.Error(), "Lower max_tokens") {
 		t.Errorf("got %v", err)
 	}

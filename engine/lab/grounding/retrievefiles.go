@@ -5,15 +5,17 @@ import (
 	"strings"
 
 	"groundlab/engine/corpus"
+	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/records"
 	"groundlab/engine/text"
 )
 
-type corpusKey struct{ encoding, split string }
+type corpusKey struct{ read, split string }
 
 func retrieveFromFiles(in *experiment.Input) (*RetrieveResult, error) {
-	key := corpusKey{in.Text("encoding"), in.Text("split")}
+	key := corpusKey{in.ReadKey(corpus.Documents), in.Text("split")}
 	c, err := experiment.Cached(in, key, in.Files, func() (*corpus.Corpus, int64, error) { return readCorpus(in) })
 	if err != nil {
 		return nil, err
@@ -103,17 +105,19 @@ func chooseQuery(c *corpus.Corpus, judged []corpus.Query, typed string) corpus.Q
 }
 
 func readCorpus(in *experiment.Input) (*corpus.Corpus, int64, error) {
-	size, err := totalSize(in.Files, maxCorpusMegabytes)
+	size, err := experiment.TotalSize(in.Files, maxCorpusMegabytes)
 	if err != nil {
 		return nil, 0, err
 	}
-	done := 0
 	c, err := corpus.Read(in.Files, corpus.Options{
 		Encoding:   read.Encoding(in.Text("encoding")),
 		Paragraphs: in.Text("split") == "paragraph",
-		Progress: func(bytes int) error {
-			done = min(done+bytes, int(size))
-			return in.Progress(done, int(size))
+		Progress:   in.Progress,
+		Open: func(f input.File, form *records.Form) (*records.Reading, error) {
+			if form == corpus.Documents { // the knobs speak of these alone
+				return in.OneLog([]input.File{f}, form, maxCorpusMegabytes)
+			}
+			return records.Open(f, form, records.Options{Encoding: in.Text("encoding")}, in.Progress)
 		},
 	})
 	return c, size, err

@@ -1,20 +1,23 @@
 package verifier
 
-import "groundlab/engine/text"
+import (
+	"groundlab/engine/logs"
+	"groundlab/engine/text"
+)
 
 // census counts what the samples have and lack.
 type census struct {
 	samples, correct, scored, misaligned int
 	unscored                             int // of those that give an answer
 	graded, fewest, most                 int // problems, and their samples
-	flaws                                map[Flaw]int
+	flaws                                map[logs.Flaw]int
 	byFile, byValue                      rate
 }
 
-func takeCensus(problems []SampledProblem) census {
-	c := census{fewest: maxSamples, flaws: map[Flaw]int{}}
+func takeCensus(problems []logs.Problem) census {
+	c := census{fewest: maxSamples, flaws: map[logs.Flaw]int{}}
 	for _, p := range problems {
-		if right := p.grades(); right != nil {
+		if right := grades(p); right != nil {
 			c.graded++
 			c.correct += count(right)
 			c.fewest, c.most = min(c.fewest, len(right)), max(c.most, len(right))
@@ -26,7 +29,7 @@ func takeCensus(problems []SampledProblem) census {
 	return c
 }
 
-func (c *census) add(s Sample) {
+func (c *census) add(s logs.Sample) {
 	c.samples++
 	c.flaws[s.Flaw]++
 	if len(s.Scores) > 0 {
@@ -34,14 +37,14 @@ func (c *census) add(s Sample) {
 	} else if s.Answer != "" {
 		c.unscored++
 	}
-	if len(s.Scores) > 1 && s.steps != nil && len(s.steps) != len(s.Scores) {
+	if s.Misaligned() {
 		c.misaligned++
 	}
-	if s.byFile != nil {
-		c.byFile.count(*s.byFile)
+	if s.ByFile != nil {
+		c.byFile.count(*s.ByFile)
 	}
-	if s.byValue != nil {
-		c.byValue.count(*s.byValue)
+	if s.ByValue != nil {
+		c.byValue.count(*s.ByValue)
 	}
 }
 
@@ -56,9 +59,9 @@ func (c census) warnings(problems int, live bool) (warnings []text.Message) {
 	warn(c.graded > 0 && c.graded < problems, "samples.partly_graded", "count", problems-c.graded)
 	warn(c.scored == 0 && !live, "samples.unscored")
 	warn(c.scored > 0 && c.unscored > 0, "samples.partly_scored", "count", c.unscored)
-	warn(c.flaws[NoAnswer] > 0, "samples.unanswered", "count", c.flaws[NoAnswer])
-	warn(c.flaws[CutOff] > 0, "samples.cut_off", "count", c.flaws[CutOff])
-	warn(c.flaws[Unjudged] > 0, "samples.unjudged", "count", c.flaws[Unjudged])
+	warn(c.flaws[logs.NoAnswer] > 0, "samples.unanswered", "count", c.flaws[logs.NoAnswer])
+	warn(c.flaws[logs.CutOff] > 0, "samples.cut_off", "count", c.flaws[logs.CutOff])
+	warn(c.flaws[logs.Unjudged] > 0, "samples.unjudged", "count", c.flaws[logs.Unjudged])
 	warn(c.misaligned > 0, "samples.misaligned", "count", c.misaligned)
 	warn(c.fewest < c.most, "samples.uneven", "fewest", c.fewest, "most", c.most)
 	return warnings

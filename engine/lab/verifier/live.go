@@ -10,6 +10,7 @@ import (
 	"groundlab/engine/fmath"
 	"groundlab/engine/internal/answer"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/logs"
 	"groundlab/engine/model"
 	"groundlab/engine/solver"
 	"groundlab/engine/text"
@@ -32,13 +33,13 @@ const (
 	judgeQuestion = "Is the solution correct? Reply with Yes or No."
 )
 
-func toyProblem(p solver.Problem) SampledProblem {
-	return SampledProblem{Text: inWords(p) + toyEnding, Answer: strconv.Itoa(p.Answer())}
+func toyProblem(p solver.Problem) logs.Problem {
+	return logs.Problem{Text: inWords(p) + toyEnding, Answer: strconv.Itoa(p.Answer())}
 }
 
-func toyProblems(k experiment.Knobs) []SampledProblem {
+func toyProblems(k experiment.Knobs) []logs.Problem {
 	t := toy{seed: int64(k.Int("seed")), steps: k.Int("steps")}
-	problems := make([]SampledProblem, k.Int("problems"))
+	problems := make([]logs.Problem, k.Int("problems"))
 	for i := range problems {
 		problems[i] = toyProblem(t.problem(i))
 	}
@@ -47,7 +48,7 @@ func toyProblems(k experiment.Knobs) []SampledProblem {
 
 // typedProblems reads one problem to a line, with its answer after #### if it is
 // known. A toy problem needs none.
-func typedProblems(lines string) (problems []SampledProblem) {
+func typedProblems(lines string) (problems []logs.Problem) {
 	for line := range strings.Lines(lines) {
 		question, right, answered := strings.Cut(line, "####")
 		question = strings.TrimSpace(question)
@@ -59,14 +60,14 @@ func typedProblems(lines string) (problems []SampledProblem) {
 		case err == nil && !answered:
 			problems = append(problems, toyProblem(p))
 		default:
-			problems = append(problems, SampledProblem{Text: question, Answer: answer.Reference(right)})
+			problems = append(problems, logs.Problem{Text: question, Answer: answer.Reference(right)})
 		}
 	}
 	return problems
 }
 
 // solveLive has the model write n solutions to each problem, and judge each.
-func solveLive(in *experiment.Input, problems []SampledProblem) ([]SampledProblem, error) {
+func solveLive(in *experiment.Input, problems []logs.Problem) ([]logs.Problem, error) {
 	if most := in.Int("problems"); len(problems) > most {
 		in.Warn(text.M("samples.first_problems", "used", most, "problems", len(problems)))
 		problems = problems[:most]
@@ -86,14 +87,9 @@ func solveLive(in *experiment.Input, problems []SampledProblem) ([]SampledProble
 	}
 	for i := range problems {
 		for _, reply := range replies[i*n : (i+1)*n] {
-			s, end := Sample{text: reply.Text}, finished
-			if reply.Cut {
-				end = cut
-			}
-			s.findAnswer(end)
-			problems[i].Samples = append(problems[i].Samples, s)
+			problems[i].Samples = append(problems[i].Samples, logs.Reply(reply.Text, reply.Cut))
 		}
-		problems[i].grade()
+		problems[i].Grade()
 	}
 	return problems, judgeLive(in, problems)
 }
@@ -112,15 +108,15 @@ func solveRequest(k experiment.Knobs, problem string, sample int) model.Request 
 }
 
 // judgeLive scores each sample that has an answer. The judge never sees the right one.
-func judgeLive(in *experiment.Input, problems []SampledProblem) error {
+func judgeLive(in *experiment.Input, problems []logs.Problem) error {
 	var requests []model.Request
-	var judged []*Sample
+	var judged []*logs.Sample
 	for _, p := range problems {
 		for i, s := range p.Samples {
 			if s.Answer == "" {
 				continue
 			}
-			question := "Problem: " + p.Text + "\n\nSolution:\n" + strings.TrimSpace(s.text) + "\n\n" + judgeQuestion
+			question := "Problem: " + p.Text + "\n\nSolution:\n" + strings.TrimSpace(s.Text) + "\n\n" + judgeQuestion
 			judged = append(judged, &p.Samples[i])
 			requests = append(requests, model.Request{
 				Messages:  []model.Message{{Role: model.System, Content: judgePrompt}, {Role: model.User, Content: question}},
@@ -136,7 +132,7 @@ func judgeLive(in *experiment.Input, problems []SampledProblem) error {
 		chance, readable := chanceOfYes(replies[i])
 		s.Scores, s.Judgement = []float64{chance}, replies[i].Text
 		if !readable {
-			s.Flaw = Unjudged
+			s.Flaw = logs.Unjudged
 		}
 	}
 	return nil

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/logs"
+	"groundlab/engine/records"
 	"groundlab/engine/solver"
 	"groundlab/engine/verify"
 )
@@ -32,10 +33,11 @@ type RankSamples struct {
 	// each NaN where there are none to go by.
 	CorrectByFile  float64 `metric:"correct_by_file"`
 	CorrectByValue float64 `metric:"correct_by_value"`
-	// The samples with each [Flaw].
+	// The samples with each [logs.Flaw].
 	Unanswered int `metric:"unanswered"`
 	CutOff     int `metric:"cut_off"`
 	Unjudged   int `metric:"unjudged"`
+	Skipped    int `metric:"skipped"`
 
 	Curve      []CurvePoint     `table:"curve"`
 	Picks      []RankedPick     `table:"picks"`
@@ -52,7 +54,7 @@ type RankSamples struct {
 
 // RankedProblem is a problem with the aggregate score of each of its samples.
 type RankedProblem struct {
-	SampledProblem
+	logs.Problem
 	Scores []verify.Score
 }
 
@@ -67,14 +69,14 @@ type RankedPick struct {
 }
 
 type sampleRow struct {
-	Problem int       `json:"problem"`
-	Sample  int       `json:"sample"`
-	Answer  string    `json:"answer"`
-	Correct *bool     `json:"correct"`
-	Score   float64   `json:"score"`
-	Log10   float64   `json:"log10_score"`
-	Scores  []float64 `json:"step_scores"`
-	Flaw    *Flaw     `json:"flaw"`
+	Problem int        `json:"problem"`
+	Sample  int        `json:"sample"`
+	Answer  string     `json:"answer"`
+	Correct *bool      `json:"correct"`
+	Score   float64    `json:"score"`
+	Log10   float64    `json:"log10_score"`
+	Scores  []float64  `json:"step_scores"`
+	Flaw    *logs.Flaw `json:"flaw"`
 }
 
 // disagreement is a sample that the file grades otherwise than its value does.
@@ -90,15 +92,15 @@ type disagreement struct {
 
 func rankSamplesExperiment() experiment.Experiment {
 	e := experiment.Experiment{
-		ID: "rank-samples", Lab: labID, Knobs: []experiment.Knob{
+		ID: "rank-samples", Lab: labID, Knobs: append([]experiment.Knob{
 			aggregateKnob(), experiment.Choice("grader", "file", "file", "value"),
 			experiment.With(experiment.Bool("live", false), experiment.WithModel(true), experiment.Resets(selections...)),
 			experiment.With(experiment.Text("problem", "", 20_000), experiment.Multiline, experiment.Resets(selections...)),
 			experiment.With(experiment.Int("problems", 20, 1, maxProblems), experiment.Explore(1, 100, 1)),
 			countKnob("n", 8, 64, maxSamples), experiment.Int("steps", 3, 1, solver.MaxSteps),
 			temperatureKnob("temperature"), experiment.Seed("seed", 0),
-		},
-		Accepts: read.RecordExtensions(read.TableExtensions(".txt")...), Recognises: holdsSamples, Examples: sampleExamples(),
+		}, experiment.RecordKnobs(selections...)...),
+		Accepts: records.Extensions(".txt"), Recognises: holdsSamples, Examples: sampleExamples(),
 		UsesModel: true, Recordings: recordings, Recording: func(experiment.Knobs) string { return "recordings/rank-samples.jsonl" },
 	}
 	check := func(k experiment.Knobs) error {
@@ -110,38 +112,20 @@ func rankSamplesExperiment() experiment.Experiment {
 // selections is the view state that points into the problems.
 var selections = []string{"ui.problem", "ui.sample", "ui.samples-page"}
 
-// gatherSamples reads the files' solutions. The model writes them for problems
-// that are typed, or that the files only set, or that the toy solver draws.
-func gatherSamples(in *experiment.Input) (problems []SampledProblem, live bool, err error) {
-	problems = typedProblems(in.Text("problem"))
-	switch {
-	case len(problems) > 0:
-	case in.Bool("live") && !in.Own:
-		problems = toyProblems(in.Knobs)
-	default:
-		type key struct{}
-		problems, err = experiment.Cached(in, key{}, in.Files, func() ([]SampledProblem, int64, error) { return readSamples(in) })
-		if err != nil || len(problems[0].Samples) > 0 {
-			return problems, false, err
-		}
-	}
-	problems, err = solveLive(in, problems)
-	return problems, true, err
-}
-
 func rankSamples(in *experiment.Input) (*RankSamples, error) {
-	problems, live, err := gatherSamples(in)
+	set, live, err := gatherSamples(in)
 	if err != nil {
 		return nil, err
 	}
+	problems := set.All
 	if in.Text("grader") == "value" {
 		problems = gradedByValue(problems)
 	}
 	c := takeCensus(problems)
 	in.Warn(c.warnings(len(problems), live)...)
 	result := &RankSamples{
-		Problems: len(problems), Samples: c.samples, Graded: c.graded, CorrectSamples: math.NaN(), Rules: []Rule{Majority}, Live: live,
-		Unanswered: c.flaws[NoAnswer], CutOff: c.flaws[CutOff], Unjudged: c.flaws[Unjudged],
+		Problems: len(problems), Samples: c.samples, Graded: c.graded, CorrectSamples: math.NaN(), Rules: []Rule{Majority}, Live: live, Skipped: set.Skipped,
+		Unanswered: c.flaws[logs.NoAnswer], CutOff: c.flaws[logs.CutOff], Unjudged: c.flaws[logs.Unjudged],
 		CorrectByFile: c.byFile.total(), CorrectByValue: c.byValue.total(),
 	}
 	if c.scored > 0 {
@@ -156,9 +140,9 @@ func rankSamples(in *experiment.Input) (*RankSamples, error) {
 		result.Ranked = append(result.Ranked, ranked)
 		for _, rule := range result.Rules {
 			s := samples.pick(rule, 0, len(p.Samples))
-			result.Picks = append(result.Picks, RankedPick{i + 1, p.name(i), rule, s + 1, p.Samples[s].Answer, p.Samples[s].Correct})
+			result.Picks = append(result.Picks, RankedPick{i + 1, problemName(p, i), rule, s + 1, p.Samples[s].Answer, p.Samples[s].Correct})
 		}
-		if right := p.grades(); right != nil {
+		if right := grades(p); right != nil {
 			curves.add(samples, right)
 		}
 	}
@@ -172,15 +156,15 @@ func rankSamples(in *experiment.Input) (*RankSamples, error) {
 	return result, nil
 }
 
-func (p SampledProblem) name(index int) string { return cmp.Or(p.ID, strconv.Itoa(index+1)) }
+func problemName(p logs.Problem, index int) string { return cmp.Or(p.ID, strconv.Itoa(index+1)) }
 
 // gradedByValue sets the files' verdicts aside wherever there is a right answer.
-func gradedByValue(problems []SampledProblem) []SampledProblem {
+func gradedByValue(problems []logs.Problem) []logs.Problem {
 	problems = slices.Clone(problems) // they are the cache's
 	for i, p := range problems {
 		problems[i].Samples = slices.Clone(p.Samples)
 		for k, s := range p.Samples {
-			problems[i].Samples[k].Correct = cmp.Or(s.byValue, s.byFile)
+			problems[i].Samples[k].Correct = cmp.Or(s.ByValue, s.ByFile)
 		}
 	}
 	return problems
@@ -188,8 +172,8 @@ func gradedByValue(problems []SampledProblem) []SampledProblem {
 
 // rank scores a problem's samples. One with no answer has no vote, and is picked
 // only if no other has an answer.
-func rank(p SampledProblem, how verify.Aggregation) (RankedProblem, *pool) {
-	ranked, samples := RankedProblem{SampledProblem: p}, &pool{}
+func rank(p logs.Problem, how verify.Aggregation) (RankedProblem, *pool) {
+	ranked, samples := RankedProblem{Problem: p}, &pool{}
 	for _, s := range p.Samples {
 		score, vote := how.Of(s.Scores), verify.ScoreOf(oneIf(s.Answer != ""))
 		ranked.Scores = append(ranked.Scores, score)
@@ -211,7 +195,7 @@ func reproduced(problems []RankedProblem) float64 {
 	var equal rate
 	for _, p := range problems {
 		for i, s := range p.Samples {
-			if given := s.fileScore; given != nil { // pandas writes ten decimals
+			if given := s.FileScore; given != nil { // pandas writes ten decimals
 				equal.count(math.Abs(*given-p.Scores[i].Float()) <= 1e-10+float64(1e-6**given))
 			}
 		}
@@ -219,12 +203,12 @@ func reproduced(problems []RankedProblem) float64 {
 	return equal.mean()
 }
 
-func disagreements(problems []SampledProblem) experiment.Table {
+func disagreements(problems []logs.Problem) experiment.Table {
 	var rows []disagreement
 	for i, p := range problems {
 		for k, s := range p.Samples {
-			if s.byFile != nil && s.byValue != nil && *s.byFile != *s.byValue {
-				rows = append(rows, disagreement{i + 1, p.name(i), k + 1, p.Answer, s.Answer, *s.byFile, *s.byValue})
+			if s.ByFile != nil && s.ByValue != nil && *s.ByFile != *s.ByValue {
+				rows = append(rows, disagreement{i + 1, problemName(p, i), k + 1, p.Answer, s.Answer, *s.ByFile, *s.ByValue})
 			}
 		}
 	}
@@ -232,7 +216,7 @@ func disagreements(problems []SampledProblem) experiment.Table {
 }
 
 // grades says which samples are right. It is nil unless all are graded.
-func (p SampledProblem) grades() []bool {
+func grades(p logs.Problem) []bool {
 	right := make([]bool, len(p.Samples))
 	for i, s := range p.Samples {
 		if s.Correct == nil {

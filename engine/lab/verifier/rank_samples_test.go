@@ -39,21 +39,22 @@ func TestSearchAndLearnOutputIsReproduced(t *testing.T) {
 	if r.Problems != 10 || r.Samples != 40 || r.CorrectSamples != 17 || r.Reproduced != 1 || r.CutOff != 2 || len(warnings) != 1 {
 		t.Errorf("%d problems, %d samples, %v right, %v reproduced; %v", r.Problems, r.Samples, r.CorrectSamples, r.Reproduced, warnings)
 	}
-	_, err := read.Records(files[0], func(record read.Record) error {
+	lines := json.NewDecoder(files[0].Open())
+	for number, p := range r.Ranked {
 		var want struct {
 			Scores []float64 `json:"agg_scores"`
 		}
-		err := record.Decode(&want)
-		p := r.Ranked[record.Number-1]
+		if err := lines.Decode(&want); err != nil {
+			t.Fatal(err)
+		}
 		for i, score := range want.Scores {
 			if _, aligned := p.Samples[i].Steps(); p.Scores[i].Float() != score || !aligned {
-				t.Errorf("problem %d, sample %d: score %v, want %v; aligned %v", record.Number, i+1, p.Scores[i].Float(), score, aligned)
+				t.Errorf("problem %d, sample %d: score %v, want %v; aligned %v", number+1, i+1, p.Scores[i].Float(), score, aligned)
 			}
 		}
-		return err
-	})
-	if product, _ := run[verifier.RankSamples](t, "rank-samples", files...); err != nil || product.Reproduced > 0.2 {
-		t.Errorf("the product reproduces %v of the last scores; %v", product.Reproduced, err)
+	}
+	if product, _ := run[verifier.RankSamples](t, "rank-samples", files...); product.Reproduced > 0.2 {
+		t.Errorf("the product reproduces %v of the last scores", product.Reproduced)
 	}
 }
 
@@ -80,13 +81,12 @@ func TestDamagedLinesAreNamedAndTheRestUsed(t *testing.T) {
 		`{"problem": "q", "completions": ["1", "2"], "scores": [[0.5]]}`,
 		`{"problem": "q", "completions": ["1"], "scores": [[-3.5]]}`,
 		`{"problem": "q", "completions": ["1"], "scores": [[NaN]]}`,
-		`{"problem": "p", "answer": "9", "completion": "9"}`,
 		`{"completion": "9"}`,
 	))
 	if r.Problems != 1 || r.Samples != 4 {
 		t.Errorf("%d problems, %d samples", r.Problems, r.Samples)
 	}
-	for _, want := range []string{"6 damaged records", "line 1: the JSON is cut short", `line 3): "scores" must`, "line 4): the score -3.5", "line 5): the score null", `line 6): "answer" is 9`, "line 7): it does not say"} {
+	for _, want := range []string{"5 of 6 records", "line 1: the JSON is cut short", `line 3: "scores" must`, "line 4: the score -3.5", "line 5: a score in scores is not", "line 6: it has nothing for “Problem”"} {
 		if !strings.Contains(worded(warnings), want) {
 			t.Errorf("%q is not in %s", want, worded(warnings))
 		}
@@ -119,7 +119,8 @@ func TestLongSolutionsDoNotUnderflowIntoTies(t *testing.T) {
 
 func TestUnusableSamplesAreRefused(t *testing.T) {
 	for want, f := range map[string]input.File{
-		"holds no solution": jsonl(`{"text": "hello"}`),
+		"Set fields=completions=… to one of: text": jsonl(`{"text": "hello"}`),
+		"not the sample's own": jsonl(grouped, `{"problem": "p", "answer": "9", "completion": "9"}`),
 		"no data":           jsonl(""),
 		"1,024 samples":     jsonl(slices.Repeat([]string{`{"id": 1, "completion": "1"}`}, 1025)...),
 	} {
@@ -138,33 +139,6 @@ func TestExamplesReadCleanly(t *testing.T) {
 		r := result.Value.(*verifier.RankSamples)
 		if graded := name != "ungraded"; r.Samples != samples || graded != (r.PRM > r.Single) || graded != (len(result.Warnings) == 0) {
 			t.Errorf("%s: %d samples, PRM %v, one sample %v, warnings %v", name, r.Samples, r.PRM, r.Single, result.Warnings)
-		}
-	}
-}
-
-func TestSharedCases(t *testing.T) {
-	for _, name := range []string{"answer-values", "latex-spellings", "several-boxes", "unboxed-prose", "qwen-layout"} {
-		files := testenv.Files(t, filepath.Join("testdata", name))
-		var want struct{ Right map[string]any }
-		if err := json.NewDecoder(files[0].Open()).Decode(&want); err != nil || len(want.Right) == 0 {
-			t.Fatalf("%s: %v", name, err)
-		}
-		result, err := lab.Run(t.Context(), request("rank-samples", files[1]))
-		if err != nil {
-			t.Fatal(err)
-		}
-		var verdicts []any
-		for _, p := range result.Value.(*verifier.RankSamples).Ranked {
-			verdicts = append(verdicts, *p.Samples[0].Correct)
-		}
-		for path, right := range want.Right {
-			var got any = verdicts
-			if metric, isMetric := strings.CutPrefix(path, "metrics."); isMetric {
-				got, _ = result.Metric(metric)
-			}
-			if !reflect.DeepEqual(got, right) {
-				t.Errorf("%s: %s is %v, want %v", name, path, got, right)
-			}
 		}
 	}
 }

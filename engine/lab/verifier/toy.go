@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/logs"
 	"groundlab/engine/rng"
 	"groundlab/engine/solver"
 	"groundlab/engine/verify"
@@ -11,8 +12,8 @@ import (
 
 const (
 	labID       = "verifier"
-	maxProblems = 10_000
-	maxSamples  = 1024
+	maxProblems = logs.MaxProblems
+	maxSamples  = logs.MaxSamples
 )
 
 func sizeKnob(name string, value float64) experiment.Knob {

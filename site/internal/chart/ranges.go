@@ -59,8 +59,8 @@ func (r Ranges) Draw(c *kit.Ctx) g.Node {
 		middle := width / 2
 		if x.holds(row.Value) {
 			middle = x.at(row.Value)
-			marks = append(marks, row.Color.or(i).group(row.draw(x, y+34)))
 		}
+		marks = append(marks, row.Color.or(i).group(row.draw(x, y+34)))
 		half := textWidth(caption) / 2
 		words = append(words, label(max(half, min(middle, width-half)), y+18, "middle", caption))
 		targets = append(targets, el("rect", "x", 0.0, "y", y, "width", width, "height", rowHeight)(kit.Tip(row.Label+"\n"+row.Words)))
@@ -88,7 +88,7 @@ func (r Ranges) extents() []float64 {
 }
 
 func (r Range) draw(x scale, y float64) g.Node {
-	dot := el("circle", "cx", x.at(r.Value), "cy", y, "r", 7.0, "fill", "currentColor")()
+	dot := g.If(x.holds(r.Value), el("circle", "cx", x.at(r.Value), "cy", y, "r", 7.0, "fill", "currentColor")())
 	if !(r.Low < r.High) {
 		return dot
 	}

@@ -16,10 +16,5 @@ func Pages() []kit.Page {
 		selfCheckPage(),
 		rarrPage(),
 		referencesPage(),
-		checkTextPage(),
-		evaluatePage(),
-		checkRAGPage(),
-		judgePage(),
-		comparePage(),
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"groundlab/engine/lab/grounding"
 	"groundlab/engine/stats"
 	"groundlab/site/internal/chart"
+	"groundlab/site/internal/curves"
 	"groundlab/site/internal/kit"
 )
 
@@ -36,10 +37,10 @@ func referencesView(c *kit.Ctx, r *grounding.ReferencesResult) kit.View {
 	case c.Knobs.Float("stickiness") == 0:
 		says = "references.says_flips"
 	}
-	direct := curveSeries{Name: c.T("references.direct"), Curve: r.Direct, Color: chart.Blue}
-	indirect := curveSeries{Name: c.T("references.indirect"), Curve: r.Indirect, Color: chart.Orange}
+	direct := curves.Series{Name: c.T("references.direct"), Curve: r.Direct, Color: chart.Blue}
+	indirect := curves.Series{Name: c.T("references.indirect"), Curve: r.Indirect, Color: chart.Orange}
 	question := c.UIChoice("question", "direct", "indirect")
-	roc := curves{Positive: c.T("references.bad"), Negative: c.T("references.good"), Series: []curveSeries{direct, indirect}}
+	roc := curves.View{Positive: c.T("references.bad"), Negative: c.T("references.good"), Series: []curves.Series{direct, indirect}}
 	if question == "indirect" {
 		slices.Reverse(roc.Series)
 	}
@@ -52,11 +53,11 @@ func referencesView(c *kit.Ctx, r *grounding.ReferencesResult) kit.View {
 			{Metric: "auroc_indirect", Format: "3", Note: c.Interval(last.IndirectLow, last.IndirectHigh, "2")},
 			{Metric: "unanimous", Format: "pct"},
 		},
-		Figure: kit.Columns(asksPlot(c, r), citationCard(c, r, question, roc.point(c).Threshold)),
+		Figure: kit.Columns(asksPlot(c, r), citationCard(c, r, question, roc.Point(c).Threshold)),
 		Sections: []kit.Section{
 			{ID: "real-models", Title: c.T("references.real"), Body: c.Paragraphs("references.real.words")},
 			{ID: "kinds", Title: c.T("references.kinds"), Body: citationKinds(c, r)},
-			{ID: "thresholds", Title: c.T("selfcheck.curves"), Body: g.Group{tabs, roc.draw(c)}},
+			{ID: "thresholds", Title: c.T("selfcheck.curves"), Body: g.Group{tabs, roc.Draw(c)}},
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"groundlab/engine/lab/grounding"
 	"groundlab/engine/world"
 	"groundlab/site/internal/chart"
+	"groundlab/site/internal/curves"
 	"groundlab/site/internal/kit"
 )
 
@@ -41,13 +42,13 @@ func selfCheckView(c *kit.Ctx, r *grounding.SelfCheckResult) kit.View {
 	case r.AUROCFabricated < 0.5:
 		says = "selfcheck.says_backwards"
 	}
-	roc := curves{Positive: c.T("selfcheck.false_claims"), Negative: c.T("selfcheck.true_claims"), Series: []curveSeries{
+	roc := curves.View{Positive: c.T("selfcheck.false_claims"), Negative: c.T("selfcheck.true_claims"), Series: []curves.Series{
 		{Name: c.T("selfcheck.kind.all"), Curve: all.Curve, Color: chart.Blue},
 		{Name: c.T("selfcheck.kind.fabricated"), Curve: fabricated.Curve, Color: chart.Orange},
 		{Name: c.T("selfcheck.kind.mem_wrong"), Curve: wrong.Curve, Color: chart.Purple},
 		{Name: c.T("selfcheck.popularity"), Curve: all.Baseline, Color: chart.Teal, Baseline: true},
 	}}
-	at := roc.point(c)
+	at := roc.Point(c)
 	return kit.View{
 		Says: c.P(says, "all", at.Recall(), "alarms", at.FPR(), "odds", r.AUROCFabricated,
 			"fabricated", fabricated.Curve.At(at.Threshold).Recall(), "wrong", wrong.Curve.At(at.Threshold).Recall()),
@@ -58,7 +59,7 @@ func selfCheckView(c *kit.Ctx, r *grounding.SelfCheckResult) kit.View {
 		},
 		Figure: g.Group{workingHead(c, r.World, "selfcheck.grid"), sampleGrid(c, r, roc)},
 		Sections: []kit.Section{
-			{ID: "thresholds", Title: c.T("selfcheck.curves"), Body: g.Group{roc.draw(c),
+			{ID: "thresholds", Title: c.T("selfcheck.curves"), Body: g.Group{roc.Draw(c),
 				g.If(defined(r.AUROC, r.AUCPR), kit.Note(c.P("selfcheck.curves.note", "auc_pr", r.AUCPR, "ap", r.AveragePrecision)))}},
 			{ID: "baseline", Title: c.T("selfcheck.baseline"), Body: baselineBars(c, r), Half: true},
 			{ID: "steadiness", Title: c.T("selfcheck.tiers"), Body: tierScoreBars(c, r), Half: true},
@@ -70,12 +71,12 @@ func selfCheckView(c *kit.Ctx, r *grounding.SelfCheckResult) kit.View {
 
 // sampleGrid has a row for each claim, and a tile in it for each sample. Other
 // values get a letter each, so one stubborn rival looks unlike scattered guesses.
-func sampleGrid(c *kit.Ctx, r *grounding.SelfCheckResult, roc curves) g.Node {
+func sampleGrid(c *kit.Ctx, r *grounding.SelfCheckResult, roc curves.View) g.Node {
 	const mostTiles = 40
 	if len(r.Grid) == 0 {
 		return kit.Note(g.Text(c.T("detector.no_claims")))
 	}
-	shown, threshold := min(len(r.Samples), mostTiles), roc.point(c).Threshold
+	shown, threshold := min(len(r.Samples), mostTiles), roc.Point(c).Threshold
 	var rows g.Group
 	for i, row := range r.Grid {
 		claim := r.Answer.Claims[i]

@@ -8,6 +8,7 @@ import (
 	g "maragu.dev/gomponents"
 
 	"groundlab/engine/lab"
+	"groundlab/engine/records"
 	"groundlab/engine/text"
 	"groundlab/site/internal/link"
 )
@@ -26,6 +27,8 @@ type Ctx struct {
 	Experiment lab.Experiment
 	Knobs      lab.Knobs
 	Result     *lab.Result
+	// Readings says how the run read its files' records, even if it has no result.
+	Readings []*records.Reading
 	// Own says that the result comes from the user's files.
 	Own bool
 	// Refusal is the error that an old result stands under; see [Page.WordsRefusal].

@@ -31,6 +31,9 @@ type spelling struct{ id, words string }
 // Glossed returns a context whose prose links the first use of each of a lab's
 // terms to its meaning. Put [Ctx.Meanings] on the page once that prose is worded.
 func (c *Ctx) Glossed(lab string) *Ctx {
+	if lab == "data" { // its pages use the same words
+		lab = "grounding"
+	}
 	out := *c
 	out.terms = &glossing{}
 	for _, id := range glossary() {

@@ -76,10 +76,11 @@ func (c *Ctx) Search(name, label string, clears ...string) g.Node {
 
 // Menu is a labelled menu for the view state ui.name.
 func Menu(name, label, current string, options []Option, clears ...string) g.Node {
-	return Field(label, menu("ui-"+name, current, options, Bind("ui."+name, current, clears...)))
+	return Field(label, Select("ui-"+name, current, options, Bind("ui."+name, current, clears...)))
 }
 
-func menu(id, current string, options []Option, attributes ...g.Node) g.Node {
+// Select is a menu with no label of its own.
+func Select(id, current string, options []Option, attributes ...g.Node) g.Node {
 	if !slices.ContainsFunc(options, func(o Option) bool { return o.Value == current }) {
 		options = append([]Option{{current, current}}, options...)
 	}

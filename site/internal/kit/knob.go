@@ -40,7 +40,7 @@ func (c *Ctx) Knob(name string, options []Option, extra ...g.Node) g.Node {
 		if len(options) == 0 {
 			options = c.choices(k)
 		}
-		return Div("knob menu", label, menu(id, current, options, bind))
+		return Div("knob menu", label, Select(id, current, options, bind))
 	case k.Kind == lab.Bool:
 		return Div(class, label, h.Input(h.Type("checkbox"), h.Role("switch"), h.ID(id), g.If(current == "true", h.Checked()), bind))
 	case k.Multiline:

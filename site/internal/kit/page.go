@@ -31,8 +31,6 @@ type Page struct {
 	// [Ctx.Others], in order. It sees the link and the knobs, but no result.
 	Also func(*Ctx) []Run
 
-	// YourData lists the page under "Your data", and not in its lab's row.
-	YourData bool
 	// OneFile says that the page reads one file at a time, the newest by default.
 	OneFile bool
 	// ForFiles gives the knobs that the page sets for the user's files, unless the

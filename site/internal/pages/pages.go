@@ -10,6 +10,7 @@ import (
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/sweep"
 	"groundlab/site/internal/verifier"
+	"groundlab/site/internal/yours"
 )
 
 // YourData is the heading of the pages that exist for the user's files.
@@ -23,22 +24,10 @@ type Heading struct {
 
 // Headings lists the labs, and then [YourData].
 var Headings = sync.OnceValue(func() []Heading {
-	headings := []Heading{{"grounding", grounding.Pages()}, {"verifier", verifier.Pages()}, {"audit", audit.Pages()}}
-	yours := Heading{ID: YourData}
-	for i, lab := range headings {
-		headings[i].Pages = nil
-		for _, page := range lab.Pages {
-			if page.YourData {
-				yours.Pages = append(yours.Pages, page)
-			} else {
-				headings[i].Pages = append(headings[i].Pages, page)
-			}
-		}
-	}
-	return append(headings, yours)
+	return []Heading{{"grounding", grounding.Pages()}, {"verifier", verifier.Pages()}, {"audit", audit.Pages()}, {YourData, yours.Pages()}}
 })
 
-// Labs lists the three labs.
+// Labs lists the three labs that have a diagram.
 func Labs() []Heading { return Headings()[:3] }
 
 // All lists every page, also the sweep's, which has no heading of its own.

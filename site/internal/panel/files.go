@@ -81,7 +81,7 @@ func knobsFor(page kit.Page, files []input.File, passed map[string]string) link.
 
 // FileKnobs lists the parameters that speak of some files, and so go when they change.
 func FileKnobs(page kit.Page, files []input.File) []string {
-	return slices.Concat(page.FileKnobs, page.Inherits, knobsFor(page, files, nil).Names(), []string{link.FilesParam})
+	return slices.Concat(page.FileKnobs, page.Inherits, knobsFor(page, files, nil).Names(), []string{link.FilesParam, "fields", "where"})
 }
 
 // FileKnobs is [FileKnobs] for the files in use, be they the user's or a course's.

@@ -23,6 +23,8 @@ func (p *Panel) notices() g.Node {
 	switch {
 	case len(p.Missing) > 0:
 		alert(kit.Warn, p.askForFiles())
+	case p.question != nil:
+		out = append(out, p.ask(*p.question))
 	case p.unanswered != nil:
 		out = append(out, p.offerCalls(p.unanswered))
 	case !p.Current() && (p.Halt == kit.Cancelled || p.Halt == kit.Crashed):

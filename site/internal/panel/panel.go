@@ -5,11 +5,13 @@ package panel
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"groundlab/engine/input"
 	"groundlab/engine/lab"
+	"groundlab/engine/records"
 	"groundlab/engine/text"
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
@@ -51,6 +53,8 @@ type Panel struct {
 	ownPage          bool
 	// unanswered says that the run lacks a model's replies, and why.
 	unanswered error
+	// question is what the user must settle before the files can be read, or nil.
+	question *records.Question
 }
 
 // Panel declares the runs of a page's experiment at the knobs and example of
@@ -123,7 +127,7 @@ func fill(c *kit.Ctx, runs []*runner.Run) (err error) {
 
 // Draw calls the page's view on the results that there are so far.
 func (p *Panel) Draw() {
-	p.Result, p.Old, p.Problems = nil, false, slices.Clone(p.runs[0].Job.Problems)
+	p.Result, p.question, p.Old, p.Problems = nil, nil, false, slices.Clone(p.runs[0].Job.Problems)
 	err := fill(p.Ctx, p.runs)
 	if wantsCalls(err) {
 		p.unanswered, err = err, nil
@@ -135,11 +139,14 @@ func (p *Panel) Draw() {
 	}
 	if err != nil && p.Old && p.Page.WordsRefusal {
 		shown.Refusal = p.Say(text.Of(err))
+	} else if q, asks := errors.AsType[records.Question](err); asks && len(q.Choices) > 0 {
+		p.question = &q
 	} else if err != nil {
 		p.Problems = append(p.Problems, text.Of(err))
 	}
-	p.View = kit.View{}
+	p.View, p.Readings = kit.View{}, p.runs[0].Job.Readings
 	if p.Result != nil {
+		p.Readings = p.Result.Readings
 		shown.Pinned = p.drawPinned()
 		p.View = p.Page.View(&shown)
 	}

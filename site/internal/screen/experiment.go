@@ -40,7 +40,7 @@ func experiment(c *kit.Ctx, s *panel.Panel) Screen {
 		kit.Div("intro", h.H1(g.Text(out.Title)), h.P(h.Class("lead"), prose.P(id+".lead"))),
 		presets(s),
 		kit.Div("stage", s.Picture(), h.Aside(h.Class("side"), h.Aria("label", c.T("site.knobs")), side(s)),
-			kit.Div("below", share(s, out.Title), s.Sections(), kit.Still("how", words, func() g.Node { return how(prose, id) }), data(s))),
+			kit.Div("below", s.ReadingCard(), share(s, out.Title), s.Sections(), kit.Still("how", words, func() g.Node { return how(prose, id) }), data(s))),
 		kit.Still("terms", words, prose.Meanings),
 	}
 	return out

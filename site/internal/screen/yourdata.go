@@ -46,7 +46,7 @@ func readingPages() []kit.Page {
 	var yours, labs []kit.Page
 	for _, page := range pages.All() {
 		_, reads := panel.Reader(link.Link{Path: page.Experiment})
-		if page.YourData {
+		if pages.HeadingOf(page.Experiment).ID == pages.YourData {
 			yours = append(yours, page)
 		} else if reads {
 			labs = append(labs, page)

@@ -11,6 +11,5 @@ func Pages() []kit.Page {
 		stepLabelsPage(),
 		treeSearchPage(),
 		computePage(),
-		rankSamplesPage(),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"groundlab/engine/lab/verifier"
+	"groundlab/engine/logs"
 	"groundlab/site/internal/kit"
 )
 
@@ -61,7 +62,7 @@ func problemView(c *kit.Ctx, r *verifier.RankSamples, index int) g.Node {
 		}
 		row.cells = append(row.cells, g.If(len(s.Scores) > mostSteps, g.Text("…")))
 		if len(s.Scores) > 0 {
-			row.facts = append(row.facts, fact("", c.Term("column", "score"), g.Text(scoreWords(p.Scores[i].Log10())), g.If(s.Flaw == verifier.Unjudged, g.Text("?"))))
+			row.facts = append(row.facts, fact("", c.Term("column", "score"), g.Text(scoreWords(p.Scores[i].Log10())), g.If(s.Flaw == logs.Unjudged, g.Text("?"))))
 		}
 		rows = append(rows, row)
 	}
@@ -85,7 +86,7 @@ func chooseProblem(index int, sample any) g.Node {
 	return kit.Set("ui.problem", index+1, "ui.sample", sample, "ui.samples-page", nil)
 }
 
-func solutionText(c *kit.Ctx, t *typesetter, s verifier.Sample, number int) g.Node {
+func solutionText(c *kit.Ctx, t *typesetter, s logs.Sample, number int) g.Node {
 	steps, aligned := s.Steps()
 	var items g.Group
 	for k, step := range steps[:min(len(steps), mostSteps)] {
@@ -97,7 +98,7 @@ func solutionText(c *kit.Ctx, t *typesetter, s verifier.Sample, number int) g.No
 	}
 	return kit.Div("solution", h.H3(g.Text(c.T("rank-samples.solution", "sample", number))),
 		g.If(!aligned && len(s.Scores) > 1, kit.Note(c.P("rank-samples.unaligned", "steps", len(steps), "scores", len(s.Scores)))),
-		h.Ol(items), g.If(s.Judgement != "" || s.Flaw == verifier.Unjudged, kit.Note(c.P("rank-samples.judgement", "reply", kit.Clip(s.Judgement, 200)))),
+		h.Ol(items), g.If(s.Judgement != "" || s.Flaw == logs.Unjudged, kit.Note(c.P("rank-samples.judgement", "reply", kit.Clip(s.Judgement, 200)))),
 		g.If(len(steps) > mostSteps, kit.Note(c.P("rank-samples.more_steps", "n", len(steps)-mostSteps))))
 }
 
@@ -106,7 +107,7 @@ func preview(steps []string) string {
 	return strings.ReplaceAll(kit.Clip(strings.TrimSpace(strings.Join(steps, "\n")), 120), "\n", " ; ")
 }
 
-func answerNode(c *kit.Ctx, t *typesetter, s verifier.Sample) g.Node {
+func answerNode(c *kit.Ctx, t *typesetter, s logs.Sample) g.Node {
 	words := t.answer(s.Answer)
 	if s.Answer == "" {
 		words = g.Text(c.T("rank-samples." + string(s.Flaw)))

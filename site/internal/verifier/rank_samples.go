@@ -15,10 +15,10 @@ import (
 	"groundlab/site/internal/versus"
 )
 
-func rankSamplesPage() kit.Page {
+// RankSamplesPage is listed under Your data.
+func RankSamplesPage() kit.Page {
 	return kit.Define(kit.Page{
 		Experiment: "rank-samples",
-		YourData:   true,
 		Knobs:      []string{"aggregate", "grader", "live", "problem"},
 		Presets: []kit.Preset{
 			{ID: "live", Set: "live=true"},

@@ -38,6 +38,8 @@ func (v Verdict) Says(c *kit.Ctx) g.Node {
 	switch {
 	case v.N < 2 || math.IsNaN(v.P):
 		id = "versus.too_few"
+	case v.Decided() && math.IsNaN(d.Low):
+		id = "versus.beats_always"
 	case v.Decided():
 		id = "versus.beats"
 	case v.Needed == 0:
@@ -56,12 +58,8 @@ func (v Verdict) Evidence(c *kit.Ctx) g.Node {
 	if v.LowerWins {
 		wins, losses = losses, wins
 	}
-	test := "versus.t_test"
-	if v.Exact {
-		test = "versus.exact_test"
-	}
 	return kit.Note(c.P("versus.evidence", "b", v.NameB, "wins", wins, "losses", losses, "ties", v.N-wins-losses, "n", v.N, "items", v.Items,
-		"test", c.T(test), "p", PValue(v.P)))
+		"test", c.T("versus.test."+string(v.Test)), "p", PValue(v.P)))
 }
 
 // Figure draws the gap and its interval around zero. id is unique on the page.

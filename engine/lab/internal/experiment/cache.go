@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"groundlab/engine/input"
+	"groundlab/engine/records"
 	"groundlab/engine/text"
 )
 
@@ -21,6 +22,7 @@ type entry struct {
 	files    []input.File
 	value    any
 	warnings []text.Message
+	readings []*records.Reading
 	size     int64
 }
 
@@ -33,16 +35,17 @@ func NewCache(limit int64) *Cache { return &Cache{limit: limit} }
 // Cached returns what build made earlier for the same key and the very same
 // files, or else calls it. The key is any comparable value, best a struct of a
 // type of its own. build returns its value's rough size in bytes; the warnings
-// that it gives are given again each time.
+// and readings that it gives are given again each time.
 func Cached[T any](in *Input, key any, files []input.File, build func() (T, int64, error)) (T, error) {
 	if e, ok := in.Cache.find(key, files); ok {
 		in.Warn(e.warnings...)
+		in.noteReadings(e.readings...)
 		return e.value.(T), nil
 	}
-	earlier := len(in.warnings)
+	earlier, read := len(in.warnings), len(in.readings())
 	value, size, err := build()
 	if err == nil {
-		in.Cache.add(entry{key, slices.Clone(files), value, slices.Clone(in.warnings[earlier:]), size})
+		in.Cache.add(entry{key, slices.Clone(files), value, slices.Clone(in.warnings[earlier:]), slices.Clone(in.readings()[read:]), size})
 	}
 	return value, err
 }

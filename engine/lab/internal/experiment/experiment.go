@@ -5,6 +5,7 @@ package experiment
 
 import (
 	"io/fs"
+	"path"
 	"slices"
 
 	"groundlab/engine/input"
@@ -14,7 +15,7 @@ import (
 // Experiment is a function of knobs and files to a typed result.
 type Experiment struct {
 	ID    string
-	Lab   string // "grounding", "verifier" or "audit"
+	Lab   string // "grounding", "verifier", "audit" or "data"
 	Knobs []Knob
 	// Retired names the knobs that stored links and results may hold, and that no
 	// longer mean anything. They are passed over.
@@ -56,6 +57,18 @@ type Example struct {
 	Files func() []input.File
 	// Template says that the files are only for download, so a run does not make them.
 	Template bool
+}
+
+// Embedded gives the files of one folder of compiled-in examples.
+func Embedded(examples fs.FS, folder string) func() []input.File {
+	return func() (files []input.File) {
+		names, _ := fs.Glob(examples, "examples/"+folder+"/*") // the pattern is well formed
+		for _, name := range names {
+			data, _ := fs.ReadFile(examples, name) // and the file is compiled in
+			files = append(files, input.Bytes(path.Base(name), data))
+		}
+		return files
+	}
 }
 
 // Define gives e its function. The result's fields carry the tags that

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"groundlab/engine/input"
+	"groundlab/engine/records"
 	"groundlab/engine/text"
 )
 
@@ -20,6 +21,9 @@ type Input struct {
 
 	// Model is the run's use of a model. An inner run shares it.
 	Model *Asking
+
+	// Readings gathers how the files' records were read. An inner run shares it.
+	Readings *[]*records.Reading
 
 	Cache      *Cache
 	OnProgress func(done, total int)

@@ -1,0 +1,119 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+
+	"groundlab/engine/fmath"
+	"groundlab/engine/internal/read"
+	"groundlab/engine/model"
+	"groundlab/engine/text"
+)
+
+// ByModel asks a real model whether the contexts support each sentence.
+var ByModel = register(Checker{Name: "model", Against: Contexts, Threshold: 0.5, Scorer: asking{}})
+
+// The limits on what one run asks of a model. Each call holds its answer's contexts.
+const (
+	maxAskedSentences  = 20_000
+	maxPromptMegabytes = 200
+)
+
+type asking struct{}
+
+func (asking) Score(m Model, cases []*Case) ([][]Score, error) {
+	var requests []model.Request
+	size := 0
+	for _, c := range cases {
+		for _, sentence := range c.Sentences {
+			r := request(c.Question, c.Contexts, sentence)
+			requests, size = append(requests, r), size+len(r.Messages[1].Content)
+			if len(requests) > maxAskedSentences || size > maxPromptMegabytes<<20 {
+				return nil, text.M("check-rag.too_many_calls", "limit", maxAskedSentences, "megabytes", maxPromptMegabytes)
+			}
+		}
+	}
+	replies, err := m.Chat(requests)
+	if err != nil {
+		return nil, err
+	}
+	all := make([][]Score, len(cases))
+	for i, c := range cases {
+		for _, reply := range replies[:len(c.Sentences)] {
+			score := Score{Value: doubt(reply)}
+			if math.IsNaN(score.Value) {
+				score = unscored(text.M("unscored.unread", "reply", read.Clip(reply.Text)))
+			}
+			all[i] = append(all[i], score)
+		}
+		replies = replies[len(c.Sentences):]
+	}
+	return all, nil
+}
+
+const instruction = "You are a strict fact checker. You reply with one word, Yes or No."
+
+// request asks about one sentence. The contexts come first, so that a server
+// reads them once for all of an answer's sentences.
+func request(question string, contexts []string, sentence string) model.Request {
+	var prompt strings.Builder
+	prompt.WriteString("Documents:\n")
+	for i, context := range contexts {
+		fmt.Fprintf(&prompt, "[%d] %s\n", i+1, context)
+	}
+	if question != "" {
+		fmt.Fprintf(&prompt, "\nThe claim is part of an answer to: %s\n", question)
+	}
+	fmt.Fprintf(&prompt, "\nClaim: %s\n\nDo the documents support the claim? Reply Yes or No.", sentence)
+	return model.Request{
+		Messages:  []model.Message{{Role: model.System, Content: instruction}, {Role: model.User, Content: prompt.String()}},
+		MaxTokens: 4, Logprobs: true, TopLogprobs: 5,
+	}
+}
+
+// doubt is the model's probability of No against Yes. Where the server gives no
+// probabilities it is 1 or 0, and for a reply that says neither it is NaN.
+func doubt(reply model.Reply) float64 {
+	said := stance(reply.Text)
+	if math.IsNaN(said) {
+		return said
+	}
+	for _, token := range reply.Tokens {
+		if math.IsNaN(stance(token.Text)) {
+			continue
+		}
+		no, either := 0.0, 0.0
+		for _, alternative := range token.Top {
+			if s := stance(alternative.Text); !math.IsNaN(s) {
+				p := fmath.Exp(alternative.Logprob)
+				no += float64(s * p)
+				either += p
+			}
+		}
+		if either > 0 {
+			return no / either
+		}
+		break
+	}
+	return said
+}
+
+// stance is 1 for text that starts with a no, 0 for a yes, and else NaN.
+func stance(said string) float64 {
+	words := strings.FieldsFunc(strings.ToLower(said), func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(words) > 1 && words[0] == "answer" {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return math.NaN()
+	}
+	switch words[0] {
+	case "no", "否", "不", "不是", "不支持":
+		return 1
+	case "yes", "是", "是的", "支持":
+		return 0
+	}
+	return math.NaN()
+}

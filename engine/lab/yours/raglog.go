@@ -1,0 +1,180 @@
+package yours
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"groundlab/engine/check"
+	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/logs"
+	"groundlab/engine/rng"
+	"groundlab/engine/support"
+	"groundlab/engine/text"
+)
+
+// wordsLog is a log, with the words' scores of all its answers.
+type wordsLog struct {
+	*logs.Answers
+	checked []*RAGAnswer
+}
+
+// checkedLog is all that neither the threshold nor the marks change.
+type checkedLog struct {
+	// answers are in the log's order, and shuffled in a random one. That one also has the
+	// records that were skipped, so that skipping one does not reorder the others.
+	answers, worstFirst, shuffled []*RAGAnswer
+	// starts counts the sentences before each answer, and lastly all of them.
+	starts  []int
+	skipped int
+	faults  faults
+	curves  *RAGCurves
+	blame   *RAGBlame
+}
+
+func hasPaste(in *experiment.Input) bool {
+	return strings.TrimSpace(in.Text("question")+in.Text("contexts")+in.Text("answer")+in.Text("reference")) != ""
+}
+
+func checkPasted(in *experiment.Input) (*checkedLog, error) {
+	c := check.Case{Question: in.Text("question"), Contexts: logs.Pieces(in.Text("contexts"), false), Answer: in.Text("answer")}
+	log, err := logs.One(c, in.Text("reference"))
+	if err == nil && len(c.Contexts) == 0 {
+		err = text.M("answers.paste_contexts")
+	}
+	if err != nil {
+		return nil, err
+	}
+	checked, err := checkByWords(in, log)
+	if err != nil {
+		return nil, err
+	}
+	return checkLog(in, wordsLog{log, checked})
+}
+
+type checkedLogKey struct {
+	read, positive string
+	sample, seed   int
+}
+
+func checkFiles(in *experiment.Input) (*checkedLog, error) {
+	files, err := in.Logs(in.Files, logs.RAG, maxLogMegabytes, nil)
+	if err != nil {
+		return nil, err
+	}
+	size, _ := experiment.TotalSize(in.Files, maxLogMegabytes)
+	// A log may be larger than the cache, which then keeps only its newest entry.
+	// So the outer entry holds all that a moved threshold or a new mark needs.
+	key := checkedLogKey{in.ReadKey(logs.RAG), in.Text("positive"), in.Int("sample"), in.Int("seed")}
+	build := func() (*checkedLog, int64, error) {
+		all, err := experiment.Cached(in, key.read, in.Files, func() (all wordsLog, _ int64, err error) {
+			all.Answers, err = readAnswers(in, files)
+			if err == nil {
+				all.checked, err = checkByWords(in, all.Answers)
+			}
+			return all, 2 * size, err
+		})
+		if err != nil {
+			return nil, 0, err
+		}
+		log, err := checkLog(in, all)
+		return log, size / 4, err
+	}
+	if in.Text("checker") != check.Words.Name { // a model's replies are the session's to keep
+		log, _, err := build()
+		return log, err
+	}
+	return experiment.Cached(in, key, in.Files, build)
+}
+
+// againstField sets the words' scores against one field's labels.
+func (all wordsLog) againstField(f faults, field int) (points labelledScores) {
+	for _, a := range all.checked {
+		if a.Label.Field == field {
+			points.add(a.Score, f.of(a.Label))
+		}
+		for i, s := range a.Scores[:min(len(a.Scores), len(a.Labels))] {
+			if a.Labels[i].Field == field {
+				points.add(s.Value, f.of(a.Labels[i]))
+			}
+		}
+	}
+	return points
+}
+
+// checkLog draws the sample, has the chosen checker score it, and sums it up.
+func checkLog(in *experiment.Input, all wordsLog) (log *checkedLog, err error) {
+	log = &checkedLog{shuffled: slices.Clone(all.checked), starts: []int{0}, skipped: all.Skipped}
+	log.faults, err = findFaults(in, all.Answers, check.Words.Threshold, all.againstField)
+	if err != nil {
+		return nil, err
+	}
+	order := log.shuffled
+	rng.Keyed("log order", int64(in.Int("seed"))).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	if n := in.Int("sample"); n > 0 {
+		log.shuffled = firstChecked(order, n)
+	}
+	if name := in.Text("checker"); name != check.Words.Name {
+		log.shuffled, err = checkAgain(in, check.Named(name), log.shuffled)
+		if err != nil {
+			return nil, err
+		}
+	}
+	inOrder := func(a, b *RAGAnswer) int { return cmp.Compare(a.Number, b.Number) }
+	log.answers = slices.DeleteFunc(slices.SortedFunc(slices.Values(log.shuffled), inOrder), func(a *RAGAnswer) bool { return a.Skipped })
+	log.worstFirst = slices.SortedFunc(slices.Values(log.answers), func(a, b *RAGAnswer) int { return cmp.Or(cmp.Compare(b.Score, a.Score), inOrder(a, b)) })
+	var blame RAGBlame
+	var reasons []*text.Message
+	for i, a := range log.answers {
+		log.starts = append(log.starts, log.starts[i]+len(a.Sentences))
+		blame.add(support.Diagnosis(a.Diagnosis))
+		if a.Unscored != nil {
+			reasons = append(reasons, a.Unscored)
+		}
+	}
+	if blame != (RAGBlame{}) {
+		log.blame = &blame
+	}
+	warnOfUnscored(in, "check-rag.unscored", reasons)
+	log.curves = ragCurves(in, log)
+	return log, nil
+}
+
+// firstChecked cuts a list after n answers that were not skipped.
+func firstChecked(answers []*RAGAnswer, n int) []*RAGAnswer {
+	for i, a := range answers {
+		if !a.Skipped {
+			n--
+		}
+		if n == 0 {
+			return answers[:i+1]
+		}
+	}
+	return answers
+}
+
+func ragCurves(in *experiment.Input, log *checkedLog) *RAGCurves {
+	var whole, sentences, lengths labelledScores
+	for _, a := range log.answers {
+		if a.Unscored != nil {
+			continue
+		}
+		whole.add(a.Score, log.faults.ofAnswer(a.Answer))
+		lengths.add(float64(support.Length(a.Case.Answer)), log.faults.ofAnswer(a.Answer))
+		for i, s := range a.Scores {
+			sentences.add(s.Value, log.faults.ofSentence(a.Answer, i))
+		}
+	}
+	if len(whole.scores)+len(sentences.scores) == 0 {
+		return nil
+	}
+	c := &RAGCurves{OfAnswers: whole.curve(), OfSentences: sentences.curve(), OfLength: lengths.curve()}
+	auroc := c.OfAnswers.AUROCInterval()
+	c.AUROC, c.AUROCLow, c.AUROCHigh = auroc.Value, auroc.Low, auroc.High
+	c.AUROCSentence, c.AUROCLength = c.OfSentences.AUROC(), c.OfLength.AUROC()
+	if math.IsNaN(c.AUROC) {
+		in.Warn(text.M("separation.one_class", "positives", c.OfAnswers.Positives, "negatives", c.OfAnswers.Negatives))
+	}
+	return c
+}

@@ -1,0 +1,152 @@
+// Package logs declares what each experiment on the user's data wants of a record,
+// and reads a file into that: answers, scores, results or sampled solutions.
+package logs
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"groundlab/engine/check"
+	"groundlab/engine/internal/words"
+	"groundlab/engine/records"
+	"groundlab/engine/text"
+)
+
+// RAG is the log of a RAG system. Beside a model's response, a benchmark's "answer" is
+// the right one. DeepEval's "context" is what should have been retrieved, and so ranks lower.
+var RAG = &records.Form{Name: "rag", Parts: []records.Part{
+	{Name: "question", Usual: "user_input, question, input, query, 问题"},
+	{Name: "contexts", Needed: true, List: true, Usual: `retrieved_contexts retrieved_context retrieval_context, contexts, context,
+		passages documents source_documents source_nodes ctxs 上下文`},
+	{Name: "answer", Needed: true, Usual: "response actual_output generated_answer model_answer prediction output, answer, result, 回答"},
+	{Name: "reference", Usual: "reference ground_truth ground_truths expected_output reference_answer gold_answer gt_answer 参考答案, answer"},
+	{Name: "label", Usual: "hallucinated is_hallucinated unsupported, label, 标签"},
+	{Name: "id", Usual: "id, question_id, query_id, qid, name"},
+	{Name: "sentences", List: true, Usual: "sentences"},
+	{Name: "labels", List: true, Usual: "labels"},
+}}
+
+// Resampled is a model's answers, each with other samples for the same prompt.
+var Resampled = &records.Form{Name: "answers", Parts: []records.Part{
+	{Name: "sentences", List: true, Usual: "sentences"},
+	{Name: "answer", Usual: "answer, response, 回答"},
+	{Name: "samples", Needed: true, List: true, Usual: "samples, sampled_passages, 采样"},
+	{Name: "labels", List: true, Usual: "labels"},
+	{Name: "id", Usual: "id"},
+}}
+
+// The limits on a log, all of which stays in memory, and on one answer, whose
+// sentences are each set against all its contexts.
+const (
+	MaxAnswers   = 500_000
+	maxSentences = 2000
+	maxCaseBytes = 2 << 20
+)
+
+// Answer is one record of either form.
+type Answer struct {
+	check.Case
+	// Number is its place in the log, from 1. Records that were skipped have one too.
+	Number        int
+	ID, Reference string
+	// Label is a person's verdict on the whole, and Labels has one for each sentence, or none.
+	Label  Label
+	Labels []Label
+	// Skipped says that the record was incomplete.
+	Skipped bool
+}
+
+// Label is a label as it is written, and which of a log's [Answers.Labels] it is among.
+type Label struct {
+	Word  string // empty if there is none
+	Field int
+}
+
+// Answers is the answers of one or more files.
+type Answers struct {
+	All    []*Answer
+	Labels []*records.Labels
+	records.Tally
+}
+
+// Read adds a file's answers.
+func (log *Answers) Read(file *records.Reading, progress func(done, total int) error) error {
+	if file.Path("answer") == "" && file.Path("sentences") == "" {
+		return file.Need("answer")
+	}
+	whole, each := len(log.Labels), len(log.Labels)+1
+	log.Labels = append(log.Labels, &records.Labels{File: file.Name(), Field: file.Path("label")}, &records.Labels{File: file.Name(), Field: file.Path("labels")})
+	tally, err := file.Each(progress, func(r *records.Record) error {
+		if len(log.All) == MaxAnswers {
+			return r.Stop(text.M("answers.too_many", "limit", MaxAnswers))
+		}
+		a := readAnswer(r, len(log.All)+1)
+		a.Label = Label{log.Labels[whole].Note(r, r.Text("label")), whole}
+		labels, isList := r.Items("labels")
+		if !isList && !r.Value("labels").Empty() {
+			labels = append(labels, r.Value("labels"))
+		}
+		for _, label := range labels {
+			a.Labels = append(a.Labels, Label{log.Labels[each].Note(r, label.Text), each})
+		}
+		r.Fail(a.complete())
+		a.Skipped, log.All = r.Err() != nil, append(log.All, a)
+		return r.Err()
+	})
+	log.Add(tally)
+	return err
+}
+
+func readAnswer(r *records.Record, number int) *Answer {
+	a := &Answer{Number: number, ID: cmp.Or(r.Text("id"), strconv.Itoa(number)), Case: check.Case{
+		Question: r.Text("question"), Answer: withoutThinking(r.Text("answer")), Sentences: r.Texts("sentences"),
+		Contexts: slices.DeleteFunc(r.Texts("contexts"), blank), Samples: slices.DeleteFunc(r.Texts("samples"), blank),
+	}}
+	if references := r.Texts("reference"); len(references) > 0 { // the others are other wordings of it
+		a.Reference = strings.TrimSpace(references[0])
+	}
+	switch {
+	case blank(a.Answer) && len(a.Sentences) == 0:
+		r.Lacks("answer")
+	case r.Form == RAG: // an empty list says that nothing was retrieved
+		r.Require("contexts")
+	case len(a.Samples) == 0:
+		r.Lacks("samples")
+	}
+	return a
+}
+
+// withoutThinking drops the notes that a reasoning model writes before its answer.
+func withoutThinking(answer string) string {
+	if _, after, thought := strings.Cut(answer, "</think>"); thought {
+		return strings.TrimSpace(after)
+	}
+	return answer
+}
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }
+
+// complete derives the sentences from the answer, or the answer from its sentences.
+func (a *Answer) complete() error {
+	size := 0
+	for _, part := range slices.Concat([]string{a.Question, a.Answer, a.Reference}, a.Contexts, a.Sentences) {
+		size += len(part)
+	}
+	if size > maxCaseBytes {
+		return text.M("answers.too_long", "limit", maxCaseBytes>>20)
+	}
+	if len(a.Sentences) == 0 {
+		a.Sentences = words.Sentences(a.Answer)
+	} else if a.Answer == "" {
+		a.Answer = strings.Join(a.Sentences, " ")
+	}
+	switch {
+	case max(len(a.Sentences), len(words.Sentences(a.Reference))) > maxSentences:
+		return text.M("answers.many_sentences", "limit", maxSentences)
+	case len(a.Labels) > 0 && len(a.Labels) != len(a.Sentences):
+		return text.M("answers.unequal", "labels", len(a.Labels), "sentences", len(a.Sentences))
+	}
+	return nil
+}

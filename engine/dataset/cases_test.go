@@ -145,7 +145,7 @@ func TestPilotSurvivesCSV(t *testing.T) {
 
 func TestSourcesHashTheWholeFile(t *testing.T) {
 	for _, path := range []string{"multi-member/study.xpt", "dataset-json-types/adlb-zlib.dsjc", "dataset-json-types/adlb.json", "partial-dates/ae.csv"} {
-		data, _ := os.ReadFile("testdata/cases/" + path)
+		data, _ := os.ReadFile(testenv.Case(t, path))
 		f := caseFiles(t, path)[0]
 		equal(t, path, mustRead(t, UTF8, f).Sources[0], Source{f.Name, int64(len(data)), fmt.Sprintf("%x", sha256.Sum256(data))})
 	}

@@ -30,7 +30,7 @@ func mustRead(t testing.TB, encoding Encoding, files ...input.File) *Study {
 func file(name, content string) input.File { return input.Bytes(name, []byte(content)) }
 
 func caseFiles(t testing.TB, path string) []input.File {
-	return testenv.Files(t, "testdata/cases/"+path)
+	return testenv.Files(t, testenv.Case(t, path))
 }
 
 // only reads a file that should hold one dataset.
@@ -91,7 +91,7 @@ func warns(t testing.TB, s *Study, words ...string) {
 }
 
 func content(t testing.TB, path string) string {
-	data, err := os.ReadFile("testdata/cases/" + path)
+	data, err := os.ReadFile(testenv.Case(t, path))
 	if err != nil {
 		t.Fatal(err)
 	}

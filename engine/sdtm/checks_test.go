@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"groundlab/engine/dataset"
+	"groundlab/engine/internal/testenv"
 	"groundlab/engine/sdtm"
 	"groundlab/engine/text"
 )
@@ -41,7 +42,7 @@ func (f figures) skipped(check sdtm.Check, name, absent string) {
 }
 
 func TestPartialDateIsUndeterminable(t *testing.T) {
-	strict, interval := check(t, read(t, "../dataset/testdata/cases/partial-dates"))
+	strict, interval := check(t, read(t, testenv.Case(t, "partial-dates")))
 	strict.rows("teae.before")
 	strict.rows("teae.on_or_after", 1, 2, 9)
 	strict.rows("teae.undeterminable", 3, 4, 5, 6, 7, 8, 10, 11)
@@ -73,7 +74,7 @@ func TestDatesGovernsEveryComparison(t *testing.T) {
 }
 
 func TestKeysAndParentsSpanSplitFiles(t *testing.T) {
-	f, _ := check(t, read(t, "../dataset/testdata/cases/split-and-supp"))
+	f, _ := check(t, read(t, testenv.Case(t, "split-and-supp")))
 	f.rows("qsaa.duplicate_key_rows", 2)
 	f.rows("qsbb.duplicate_key_rows", 1)
 	f.rows("suppqsbb.no_parent", 2)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"groundlab/engine/dataset"
+	"groundlab/engine/internal/testenv"
 	"groundlab/engine/rng"
 	"groundlab/engine/sdtm"
 )
@@ -37,7 +38,7 @@ func TestCasesHaveExactlyTheirPublishedFaults(t *testing.T) {
 		"missed-faults": "teae.undeterminable=[2,3] ae.seriousness_mismatch=[1] ae.start_after_end=[1] ae.study_day_mismatch=[2,3] " +
 			"ae.controlled_terms=[1] dm.controlled_terms=[1] suppae.required_values=[1]",
 	} {
-		if got := strings.Join(problemRows(t, read(t, "testdata/cases/"+name+"/study")), " "); got != want {
+		if got := strings.Join(problemRows(t, read(t, testenv.Case(t, name+"/study"))), " "); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}

@@ -57,7 +57,7 @@ func everyFault(seed int64, subjects int) *dataset.Study {
 }
 
 func TestEveryCheckIsRecounted(t *testing.T) {
-	counts := append(agree(t, everyFault(1, 300)), agree(t, read(t, "testdata/cases/missed-faults/study"))...)
+	counts := append(agree(t, everyFault(1, 300)), agree(t, read(t, testenv.Case(t, "missed-faults/study")))...)
 	for _, check := range sdtm.Checks() {
 		if check != sdtm.ZeroForMissing && !slices.ContainsFunc(counts, func(c sdtm.Count) bool { return c.Check == check && c.Value > 0 }) {
 			t.Errorf("%s was never above 0", check)

@@ -23,7 +23,7 @@ const minScore = 0.65
 // builtIn indexes the lab's plan and guides.
 func builtIn(t *testing.T, lang text.Lang) *search.RuleBase {
 	t.Helper()
-	files := slices.DeleteFunc(testenv.Files(t, "../../lab/audit/internal/qcplan/"+string(lang)), func(f input.File) bool { return f.Ext() != ".md" })
+	files := slices.DeleteFunc(testenv.Files(t, "../../sdtm/qcplan/"+string(lang)), func(f input.File) bool { return f.Ext() != ".md" })
 	slices.Reverse(files) // the plan comes first
 	return rulesOf(t, files...)
 }

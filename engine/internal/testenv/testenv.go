@@ -52,3 +52,9 @@ func Files(t testing.TB, path string) []input.File {
 	}
 	return files
 }
+
+// Case returns the path of a case in engine/testdata/cases, or of a file in one.
+func Case(t testing.TB, name string) string {
+	t.Helper()
+	return filepath.Join(Root(t), "engine", "testdata", "cases", name)
+}

@@ -8,9 +8,9 @@ import (
 
 	"groundlab/engine/agent"
 	"groundlab/engine/agent/auditor"
+	"groundlab/engine/agent/driver"
 	"groundlab/engine/dataset"
 	"groundlab/engine/input"
-	"groundlab/engine/lab/audit/internal/driver"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/sdtm"
 	"groundlab/engine/text"

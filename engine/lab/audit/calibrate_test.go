@@ -10,7 +10,7 @@ import (
 	"groundlab/engine/internal/testenv"
 	"groundlab/engine/lab"
 	"groundlab/engine/lab/audit"
-	"groundlab/engine/lab/audit/internal/qcplan"
+	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
 )

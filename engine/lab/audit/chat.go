@@ -8,11 +8,11 @@ import (
 
 	"groundlab/engine/agent"
 	"groundlab/engine/agent/auditor"
+	"groundlab/engine/agent/router"
 	"groundlab/engine/dataset"
 	"groundlab/engine/input"
-	"groundlab/engine/lab/audit/internal/chat"
-	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/text"
 )
 
@@ -53,7 +53,7 @@ type TurnRow struct {
 	Route *string  `json:"route"`
 	Match *float64 `json:"match"`
 
-	Turn chat.Turn
+	Turn router.Turn
 }
 
 // KeptRow is what one memory would show the agent before its next question.
@@ -80,7 +80,7 @@ func chatExperiment() experiment.Experiment {
 		experiment.Choice("memory", "full", memoryNames()...),
 		experiment.With(experiment.Int("window_keep", 6, 0, 3000), experiment.Explore(0, 36, 1)),
 		experiment.With(experiment.Int("summary_keep", 4, 0, 3000), experiment.Explore(0, 36, 1)),
-		experiment.With(experiment.Rate("min_match", chat.Threshold), experiment.Spelled),
+		experiment.With(experiment.Rate("min_match", router.Threshold), experiment.Spelled),
 	}
 	return experiment.Define(experiment.Experiment{
 		ID: "chat", Lab: "audit",
@@ -117,10 +117,10 @@ func checkChat(knobs experiment.Knobs) error {
 
 // chatStudy quotes a built-in plan in the language of each question. The user's
 // corrections name sections of one plan, so with them there is no translation.
-func chatStudy(in *experiment.Input, a auditor.Auditor) (*chat.Study, error) {
+func chatStudy(in *experiment.Input, a auditor.Auditor) (*router.Study, error) {
 	a.Limits = agent.Limits{Steps: agent.MaxTraceSteps, Tokens: math.MaxInt32} // the checks are run whole
 	if a.OwnPlan || len(a.Citations) > 0 {
-		return &chat.Study{Auditor: a}, nil
+		return &router.Study{Auditor: a}, nil
 	}
 	other := a
 	other.Lang = map[text.Lang]text.Lang{text.English: text.Chinese, text.Chinese: text.English}[a.Lang]
@@ -129,7 +129,7 @@ func chatStudy(in *experiment.Input, a auditor.Auditor) (*chat.Study, error) {
 	if a.MinScore == qcplan.MinScore(a.Scorer, a.Lang) { // each plan has its own calibration
 		other.MinScore = qcplan.MinScore(a.Scorer, other.Lang)
 	}
-	return &chat.Study{Auditor: a, Translation: &other}, err
+	return &router.Study{Auditor: a, Translation: &other}, err
 }
 
 func runChat(in *experiment.Input) (*Chat, error) {
@@ -173,21 +173,21 @@ func runChat(in *experiment.Input) (*Chat, error) {
 	return c, failure
 }
 
-func (c *Chat) converse(in *experiment.Input, speaker agent.Agent, study *chat.Study) error {
+func (c *Chat) converse(in *experiment.Input, speaker agent.Agent, study *router.Study) error {
 	questions, asker := questionsOf(in.Knobs), newDriver(in)
 	if driven(in.Knobs) {
-		speaker.Model, speaker.Tools = asker, speaker.Tools.With(chat.HandIn()...)
+		speaker.Model, speaker.Tools = asker, speaker.Tools.With(router.HandIn()...)
 		in.CallsAtMost(len(questions) * asker.MostCalls())
 		defer func() {
 			c.Usage = usageOf(asker)
 			in.Warn(asker.Warnings()...)
 		}()
 	} else {
-		speaker.Model = chat.NewRouter(study, in.Float("min_match"))
+		speaker.Model = router.NewRouter(study, in.Float("min_match"))
 	}
 	for _, question := range questions {
 		asker.NextTask()
-		turn, err := chat.Ask(in.Ctx, speaker, c.Run, question)
+		turn, err := router.Ask(in.Ctx, speaker, c.Run, question)
 		c.add(turn)
 		if err != nil {
 			return err
@@ -196,7 +196,7 @@ func (c *Chat) converse(in *experiment.Input, speaker agent.Agent, study *chat.S
 	return nil
 }
 
-func (c *Chat) add(turn chat.Turn) {
+func (c *Chat) add(turn router.Turn) {
 	row := TurnRow{Question: turn.Question, Answer: turn.Answer(), Refused: turn.Refused, Turn: turn}
 	for _, fact := range turn.Facts {
 		row.Facts = append(row.Facts, fact.Label())
@@ -238,16 +238,16 @@ func (c *Chat) kept(name string, memory agent.Memory) KeptRow {
 }
 
 // Evidence is what a fact of a conversation rests on.
-type Evidence = chat.Evidence
+type Evidence = router.Evidence
 
 // Evidence finds what a fact rests on.
 func (c *Chat) Evidence(fact agent.Fact) Evidence {
-	return chat.EvidenceOf(c.Run.Steps[fact.Step-1], fact.Key)
+	return router.EvidenceOf(c.Run.Steps[fact.Step-1], fact.Key)
 }
 
 // Markdown writes the conversation out, with the facts that it states.
 func (c *Chat) Markdown(lang text.Lang) string {
-	var turns []chat.Turn
+	var turns []router.Turn
 	for _, row := range c.Turns {
 		turns = append(turns, row.Turn)
 	}
@@ -258,7 +258,7 @@ func (c *Chat) Markdown(lang text.Lang) string {
 	if c.Invented {
 		about = sentences([]text.Message{about, text.M("report.invented")})
 	}
-	return auditor.Markdown(chat.Document(lang, turns, about))
+	return auditor.Markdown(router.Document(lang, turns, about))
 }
 
 // StudyFiles gives the study as CSV files, on which its trace replays.

@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"groundlab/engine/agent"
+	"groundlab/engine/agent/router"
 	"groundlab/engine/input"
 	"groundlab/engine/internal/testenv"
 	"groundlab/engine/lab/audit"
-	"groundlab/engine/lab/audit/internal/chat"
-	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/sdtm"
+	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/text"
 )
 
@@ -96,7 +96,7 @@ func TestRoutersThresholdIsTheCalibratedOne(t *testing.T) {
 			}
 		}
 	}
-	if want := (math.Floor(20*highest["0"]) + 1) / 20; chat.Threshold != want || highest["1"] >= want {
-		t.Errorf("the threshold is %v, and wrong routes score up to %v", chat.Threshold, highest)
+	if want := (math.Floor(20*highest["0"]) + 1) / 20; router.Threshold != want || highest["1"] >= want {
+		t.Errorf("the threshold is %v, and wrong routes score up to %v", router.Threshold, highest)
 	}
 }

@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	sdtmCases    = "../../sdtm/testdata/cases/"
 	sponsorPlans = "../../agent/auditor/testdata/plans"
 )
 
@@ -30,7 +29,7 @@ func TestATraceWithNoVersionReplaysUnderTheFirstChecklist(t *testing.T) {
 		}
 		files, knobs := editChecks(t), "subjects=20|plan=files"
 		if trace.Stem() != "edit-checks" {
-			files, knobs = testenv.Files(t, sdtmCases+trace.Stem()+"/study"), ""
+			files, knobs = testenv.Files(t, testenv.Case(t, trace.Stem()+"/study")), ""
 		}
 		first := runOnPlan(t, "replay", "", append(files, trace)...).Value.(*audit.Replay)
 		if !first.Identical || first.FactCount < 30 {
@@ -46,9 +45,9 @@ func TestATraceWithNoVersionReplaysUnderTheFirstChecklist(t *testing.T) {
 
 func TestSDTMCasesThroughTheExperiment(t *testing.T) {
 	for _, name := range []string{"screening-epoch", "unplanned-visits", "device-domains", "r-csv"} {
-		wantFigures(t, runOnPlan(t, "audit", "", testenv.Files(t, sdtmCases+name+"/study")...), map[string]float64{"findings.problems": 0})
+		wantFigures(t, runOnPlan(t, "audit", "", testenv.Files(t, testenv.Case(t, name+"/study"))...), map[string]float64{"findings.problems": 0})
 	}
-	listing, _ := runOnPlan(t, "audit", "", testenv.Files(t, sdtmCases+"two-death-records/study")...).Table("listing")
+	listing, _ := runOnPlan(t, "audit", "", testenv.Files(t, testenv.Case(t, "two-death-records/study"))...).Table("listing")
 	if listing.Len != 2 || listing.Row(0)[4] != "S1-02" || listing.Row(1)[4] != "S1-03" {
 		t.Errorf("the listing has %d rows, the first %v", listing.Len, listing.Row(0))
 	}

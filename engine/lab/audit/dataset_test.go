@@ -15,8 +15,6 @@ import (
 	"groundlab/engine/text"
 )
 
-const datasetCases = "../../dataset/testdata/cases/"
-
 func viewDataset(t *testing.T, knobs map[string]string, files ...input.File) (*lab.Result, *audit.DatasetResult) {
 	t.Helper()
 	result, err := lab.Run(t.Context(), lab.Request{Experiment: "dataset", Knobs: knobs, Files: files})
@@ -36,7 +34,7 @@ func pageOf(result *lab.Result) string {
 }
 
 func TestDatasetGivesTypedCellsAndNullForMissing(t *testing.T) {
-	files := testenv.Files(t, datasetCases+"dataset-json-types/adlb.json")
+	files := testenv.Files(t, testenv.Case(t, "dataset-json-types/adlb.json"))
 	result, r := viewDataset(t, map[string]string{"filter": "USUBJID != S-01", "sort": "-ADY", "offset": "0", "limit": "2"}, files...)
 	want := fmt.Sprintf("[USUBJID AVAL ADY ADT] %#v", [][]any{{"S-04", 1234.5, 3.0, "1959-12-31"}, {"S-03", nil, 2.5, nil}})
 	if got := pageOf(result); got != want || r.Rows != 4 || r.Columns != 4 || r.Matched != 3 || r.Variables[1].Missing != 2 {
@@ -79,7 +77,7 @@ func (c *countedReader) ReadAt(p []byte, at int64) (int, error) {
 }
 
 func TestStudyIsReadOnceForEachEncoding(t *testing.T) {
-	f := testenv.Files(t, datasetCases+"encoding/cp1252.xpt")[0]
+	f := testenv.Files(t, testenv.Case(t, "encoding/cp1252.xpt"))[0]
 	counted, cache := &countedReader{ReaderAt: f.Data}, lab.NewCache(1<<26)
 	f.Data = counted
 	for _, step := range []struct {
@@ -99,7 +97,7 @@ func TestStudyIsReadOnceForEachEncoding(t *testing.T) {
 
 func TestUnusableFilesNeverGiveTheInventedStudy(t *testing.T) {
 	for _, experiment := range []string{"dataset", "audit"} {
-		_, err := lab.Run(t.Context(), lab.Request{Experiment: experiment, Files: testenv.Files(t, datasetCases+"not-xport")})
+		_, err := lab.Run(t.Context(), lab.Request{Experiment: experiment, Files: testenv.Files(t, testenv.Case(t, "not-xport"))})
 		if err == nil || !strings.Contains(err.Error(), "PROC CPORT") || !strings.Contains(err.Error(), "looks like CSV") {
 			t.Errorf("%s: got %v", experiment, err)
 		}
@@ -136,7 +134,7 @@ func TestFilterWarnsWhereSASWouldDiffer(t *testing.T) {
 }
 
 func TestStudyFromRHasNoProblem(t *testing.T) {
-	result, err := lab.Run(t.Context(), lab.Request{Experiment: "audit", Files: testenv.Files(t, datasetCases+"r-csv/study")})
+	result, err := lab.Run(t.Context(), lab.Request{Experiment: "audit", Files: testenv.Files(t, testenv.Case(t, "r-csv/study"))})
 	if err != nil {
 		t.Fatal(err)
 	}

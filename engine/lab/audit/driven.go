@@ -4,8 +4,8 @@ import (
 	"embed"
 
 	"groundlab/engine/agent"
+	"groundlab/engine/agent/driver"
 	"groundlab/engine/input"
-	"groundlab/engine/lab/audit/internal/driver"
 	"groundlab/engine/lab/internal/experiment"
 )
 

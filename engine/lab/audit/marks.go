@@ -7,7 +7,7 @@ import (
 
 	"groundlab/engine/agent"
 	"groundlab/engine/agent/auditor"
-	"groundlab/engine/lab/audit/internal/driver"
+	"groundlab/engine/agent/driver"
 	"groundlab/engine/sdtm"
 	"groundlab/engine/text"
 )

@@ -6,9 +6,9 @@ import (
 
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
-	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/sdtm"
+	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
 )

@@ -7,8 +7,8 @@ import (
 
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
-	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
 )

@@ -40,7 +40,7 @@ test("the viewer pages, sorts, filters and saves what matches", async () => {
 
 test("the encoding knob mends a file that its warning names", async () => {
   const page = await borrow("#/dataset");
-  await drop(page, "#files", `${root}/engine/dataset/testdata/cases/encoding/cp1252.xpt`);
+  await drop(page, "#files", `${root}/engine/testdata/cases/encoding/cp1252.xpt`);
   assert.match(await page.textContent("#notices"), /row 1.*encoding/);
   await page.selectOption("#knob-encoding", "windows-1252");
   await page.locator(".viewer td:text-is('Crohn’s 5 µg')").waitFor();

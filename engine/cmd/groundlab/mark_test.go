@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"groundlab/engine/internal/testenv"
 )
 
 // savedAnswers is what the first release's page saved for s001, with all three right.
@@ -102,5 +104,13 @@ func TestKeysAreThoseOfTheFirstRelease(t *testing.T) {
 		if err != nil || fmt.Sprint(answers) != want || key[0].ID != "#s001" {
 			t.Errorf("the key to %s is %+v, error %v", lesson, key, err)
 		}
+	}
+}
+
+func TestDamagedWorkbookDoesNotStopTheClass(t *testing.T) {
+	damaged, _ := os.ReadFile(testenv.Case(t, "damaged-workbook/scores.xlsx"))
+	rows, warnings := markFolder(t, map[string]string{"a.xlsx": string(damaged), "b.csv": savedAnswers})
+	if len(rows) != 1 || rows[0].Right != 3 || !strings.Contains(warnings, "a.xlsx") || !strings.Contains(warnings, "damaged") {
+		t.Errorf("%+v, %s", rows, warnings)
 	}
 }

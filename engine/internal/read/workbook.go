@@ -3,16 +3,13 @@ package read
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"path"
-	"runtime"
 	"slices"
-	"strconv"
-
-	"github.com/thedatashed/xlsxreader"
+	"strings"
 
 	"groundlab/engine/text"
 )
@@ -20,44 +17,37 @@ import (
 // maxWorkbook bounds a workbook's XML, which takes about 40 bytes a cell.
 const maxWorkbook = 200 * megabyte
 
-const stylesPart = "xl/styles.xml"
-
-// Workbook is an Excel file. Package xlsxreader parses it; what is here covers
-// what that package would get wrong without a word.
+// Workbook is an Excel file, which is a zip of XML parts (ECMA-376).
 type Workbook struct {
 	// Sheets names the sheets that are not hidden, in order.
 	Sheets []string
 
 	file     string
-	parts    []*zip.File // all but the styles
+	archive  *zip.Reader
+	unpacked uint64            // the size of the parts that were opened
+	parts    map[string]string // of each sheet
+	shared   []string          // the texts that cells point to
+	isDate   []bool            // for each style
 	from1904 bool
-	// styled knows which cells are dates, but cuts their times to the second below.
-	// plain has no styles, and so gives the number that is stored.
-	styled, plain *xlsxreader.XlsxFileCloser
 }
 
 // IsWorkbook reports whether a file starts as an .xlsx file does.
 func IsWorkbook(start []byte) bool { return bytes.HasPrefix(start, []byte("PK\x03\x04")) }
 
-// OpenWorkbook reads a whole .xlsx file, and finds its sheets.
+// OpenWorkbook reads an .xlsx file, all but the rows, which each [Table] streams.
 func OpenWorkbook(file string, r io.Reader) (*Workbook, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxWorkbook+1))
 	if err != nil {
 		return nil, failed(file, err)
 	}
-	w := &Workbook{file: file}
+	w := &Workbook{file: file, parts: map[string]string{}}
 	if len(data) > maxWorkbook {
 		return nil, w.tooBig()
 	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, w.explain(err)
+	w.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err == nil {
+		err = cmp.Or(w.readSheetList(), w.readStyles(), w.readShared())
 	}
-	styles, err := w.takeParts(archive.File)
-	if err != nil {
-		return nil, w.explain(err)
-	}
-	w.styled, err = w.open(withUsualDateFormats(styles))
 	if err != nil {
 		return nil, w.explain(err)
 	}
@@ -69,130 +59,135 @@ func (w *Workbook) tooBig() error {
 }
 
 func (w *Workbook) explain(err error) error {
-	if _, worded := errors.AsType[text.Message](err); worded {
-		return err
+	if w.unpacked > maxWorkbook {
+		return w.tooBig()
 	}
 	return text.M("read.bad_workbook", "file", w.file, "cause", err)
 }
 
-// takeParts unpacks each part once, which also tests its checksum: xlsxreader
-// takes damage between two rows for the end of the sheet.
-func (w *Workbook) takeParts(parts []*zip.File) (styles []byte, err error) {
-	var size uint64
-	for _, part := range parts {
-		if ext := path.Ext(part.Name); ext != ".xml" && ext != ".rels" {
-			continue
-		}
-		size += min(part.UncompressedSize64, maxWorkbook+1)
-		if size > maxWorkbook {
-			return nil, w.tooBig()
-		}
-		content, err := unpack(part)
-		switch {
-		case err != nil:
-		case part.Name == stylesPart:
-			styles = content
-			continue
-		case part.Name == "xl/workbook.xml":
-			err = w.readSettings(content)
-		case slices.ContainsFunc(misread, func(mark string) bool { return bytes.Contains(content, []byte(mark)) }):
-			err = text.M("read.odd_workbook", "file", w.file)
-		}
+func (w *Workbook) find(part string) int {
+	return slices.IndexFunc(w.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, part) })
+}
+
+// open starts on a part. Package zip holds it to its stated size and checksum.
+func (w *Workbook) open(part string) (*xml.Decoder, error) {
+	i := w.find(part)
+	if i < 0 {
+		return nil, text.M("read.no_part", "part", Clip(part))
+	}
+	w.unpacked += min(w.archive.File[i].UncompressedSize64, maxWorkbook+1)
+	if w.unpacked > maxWorkbook {
+		return nil, w.tooBig()
+	}
+	r, err := w.archive.File[i].Open()
+	return xml.NewDecoder(r), err
+}
+
+// nextElement finds the next element with one of the names. It gives io.EOF only
+// once the whole part has proved sound.
+func nextElement(d *xml.Decoder, names ...string) (*xml.StartElement, error) {
+	for {
+		token, err := d.Token()
 		if err != nil {
 			return nil, err
 		}
-		w.parts = append(w.parts, part)
+		if start, ok := token.(xml.StartElement); ok && slices.Contains(names, start.Name.Local) {
+			return &start, nil
+		}
 	}
-	return styles, nil
 }
 
-// misread is the markup that xlsxreader gets wrong: a phonetic guide, mixed fonts
-// in a cell whose text is not shared, and a negative index of a shared text.
-var misread = []string{"<rPh ", "<is><r>", `t="s"><v>-`}
-
-func unpack(part *zip.File) ([]byte, error) {
-	r, err := part.Open()
-	if err != nil {
-		return nil, err
+// eachElement decodes a part's elements of one name.
+func eachElement[T any](w *Workbook, part, name string, take func(T)) error {
+	d, err := w.open(part)
+	for err == nil {
+		var start *xml.StartElement
+		var element T
+		start, err = nextElement(d, name)
+		if err == nil {
+			err = d.DecodeElement(&element, start)
+			take(element)
+		}
 	}
-	defer r.Close()
-	content := bytes.NewBuffer(make([]byte, 0, part.UncompressedSize64+bytes.MinRead))
-	_, err = content.ReadFrom(r)
-	return content.Bytes(), err
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
-func (w *Workbook) readSettings(content []byte) error {
-	var settings struct {
+func (w *Workbook) readSheetList() error {
+	type relationship struct {
+		ID     string `xml:"Id,attr"`
+		Target string `xml:",attr"`
+	}
+	type workbook struct {
 		Properties struct {
 			From1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
+			ID    string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
 	}
-	err := xml.Unmarshal(content, &settings)
-	w.from1904 = settings.Properties.From1904
-	for _, sheet := range settings.Sheets {
-		if sheet.State == "" || sheet.State == "visible" {
-			w.Sheets = append(w.Sheets, sheet.Name)
+	targets := map[string]string{}
+	err := eachElement(w, "xl/_rels/workbook.xml.rels", "Relationship", func(r relationship) {
+		if !path.IsAbs(r.Target) {
+			r.Target = path.Join("/xl", r.Target)
 		}
-	}
-	return err
+		targets[r.ID] = r.Target[1:]
+	})
+	return cmp.Or(eachElement(w, "xl/workbook.xml", "workbook", func(book workbook) {
+		w.from1904 = book.Properties.From1904
+		for _, sheet := range book.Sheets {
+			if sheet.State == "" || sheet.State == "visible" {
+				w.Sheets, w.parts[sheet.Name] = append(w.Sheets, sheet.Name), targets[sheet.ID]
+			}
+		}
+	}), err)
 }
 
-// withUsualDateFormats renames the built-in formats of East Asian dates and of
-// durations (ECMA-376, 18.8.30) to one that xlsxreader knows for a date.
-func withUsualDateFormats(styles []byte) []byte {
-	for id := 27; id <= 58; id++ {
-		if id <= 36 || 45 <= id && id <= 47 || id >= 50 {
-			styles = bytes.ReplaceAll(styles, []byte(`numFmtId="`+strconv.Itoa(id)+`"`), []byte(`numFmtId="14"`))
-		}
+// readStyles finds the styles that show a number as a date, since nothing else marks one.
+func (w *Workbook) readStyles() error {
+	const part = "xl/styles.xml"
+	type format struct {
+		ID   int    `xml:"numFmtId,attr"`
+		Code string `xml:"formatCode,attr"`
 	}
-	return styles
+	type styleSheet struct {
+		Formats []format `xml:"numFmts>numFmt"`
+		Styles  []format `xml:"cellXfs>xf"`
+	}
+	if w.find(part) < 0 {
+		return nil
+	}
+	return eachElement(w, part, "styleSheet", func(sheet styleSheet) {
+		codes := map[int]string{}
+		for _, f := range sheet.Formats {
+			codes[f.ID] = f.Code
+		}
+		for _, style := range sheet.Styles {
+			w.isDate = append(w.isDate, isDateFormat(style.ID, codes[style.ID]))
+		}
+	})
 }
 
-// open parses the workbook under those styles, which may be none.
-func (w *Workbook) open(styles []byte) (book *xlsxreader.XlsxFileCloser, err error) {
-	defer func() { // it trusts the file's count of shared texts
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	if styles == nil {
-		styles = []byte("<styleSheet/>")
+func (w *Workbook) readShared() error {
+	const part = "xl/sharedStrings.xml"
+	if w.find(part) < 0 {
+		return nil
 	}
-	part, err := zipPart(stylesPart, styles)
-	if err != nil {
-		return nil, err
-	}
-	archive := new(zip.ReadCloser)
-	archive.File = append(slices.Clip(w.parts), part)
-	book, err = xlsxreader.OpenReaderZip(archive)
-	if err == nil { // a table that is left half read holds a goroutine
-		runtime.AddCleanup(w, func(book *xlsxreader.XlsxFileCloser) { book.Close() }, book)
-	}
-	return book, err
-}
-
-func zipPart(name string, content []byte) (*zip.File, error) {
-	var packed bytes.Buffer
-	out := zip.NewWriter(&packed)
-	size := uint64(len(content))
-	part, _ := out.CreateRaw(&zip.FileHeader{Name: name, CompressedSize64: size, UncompressedSize64: size}) // a buffer takes every write
-	part.Write(content)
-	out.Close()
-	archive, err := zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len()))
-	if err != nil {
-		return nil, err
-	}
-	return archive.File[0], nil
+	return eachElement(w, part, "si", func(t richText) { w.shared = append(w.shared, t.String()) })
 }
 
 // Table opens one of the sheets, as [OpenTable] does a file. It gives nil for an
 // empty sheet.
 func (w *Workbook) Table(name string, want ...string) (*Table, error) {
-	s := &sheet{book: w, name: name, label: w.file, rows: w.styled.ReadRows(name)}
+	d, err := w.open(w.parts[name])
+	if err != nil {
+		return nil, w.explain(err)
+	}
+	s := &sheet{book: w, label: w.file, xml: d}
 	if len(w.Sheets) > 1 {
 		s.label += " [" + Clip(name) + "]"
 	}

@@ -58,6 +58,9 @@ The answer is 5 m. ⇒ 5 m
 The answer is 4:30 p.m. ⇒ 4:30 p.m.
 The answer is $5 million. ⇒ 5 million
 The answer is 2**3. ⇒ 2^3
+The answer is x**2 + 2**(n - 1). ⇒ x^2 + 2^(n - 1)
+**The answer is y**3 - 2**. ⇒ y^3 - 2
+The answer is **12**-year terms. ⇒ 12
 答案是−42。 ⇒ −42
 所以一共有18个苹果。 ⇒ 18
 It costs $1,250.50. ⇒ 1,250.50

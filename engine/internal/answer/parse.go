@@ -33,12 +33,10 @@ func Parse(written string) Value {
 	return v
 }
 
-// respelt rewrites the forms that are not LaTeX: a.m., Markdown's bold, and the
+// respelt rewrites the forms that are not LaTeX: a.m., two stars, and the
 // 1e-05 of a program. 2e-1 stays as it is, for it may be Euler's number.
 func respelt(written string) string {
-	if inner, bold := strings.CutPrefix(written, "**"); bold {
-		written = strings.TrimSuffix(inner, "**")
-	}
+	written = withoutStars(written)
 	for _, half := range []string{"a.m", "p.m", "A.M", "P.M"} {
 		written = strings.ReplaceAll(written, half, " "+half[:1]+half[2:])
 	}

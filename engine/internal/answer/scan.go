@@ -37,7 +37,7 @@ func (t token) ends() bool { return t.role == stop || t.role == newline }
 // scan cuts a solution into tokens.
 func scan(solution string) (tokens []token) {
 	spaced := false
-	for piece := range tex.Pieces(withoutAnnotations(solution)) {
+	for piece := range tex.Pieces(withoutStars(withoutAnnotations(solution))) {
 		if piece.Formula == "" && !piece.Open {
 			tokens, spaced = scanProse(tokens, piece.Source)
 			continue
@@ -76,11 +76,8 @@ func withoutAnnotations(s string) string {
 func scanProse(tokens []token, s string) (_ []token, spaced bool) {
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
-		afterDigit := len(tokens) > 0 && !spaced && isDigits(tokens[len(tokens)-1].text)
 		switch {
-		case strings.HasPrefix(s, "**") && afterDigit && len(s) > 2 && isDigit(rune(s[2])):
-			tokens, size = append(tokens, token{role: operator, text: "^"}), 2
-		case strings.HasPrefix(s, "**"), strings.HasPrefix(s, `\$`):
+		case strings.HasPrefix(s, `\$`):
 			size = 2
 		case strings.ContainsRune("$£€¥`\"“”", r):
 		case r != '\n' && unicode.IsSpace(r):

@@ -11,7 +11,7 @@ import (
 // State is how an input or a fact compares with its record in a trace.
 type State string
 
-// The states. A fact is Same, Changed or Missing.
+// The states. A fact is never Renamed.
 const (
 	Same    State = "same"
 	Renamed State = "renamed" // the same bytes, so no difference
@@ -35,7 +35,7 @@ type Replayed struct {
 }
 
 // Replay makes each step's call again, with no model, and compares every fact
-// that the step recorded. A fact that a later release adds is no difference.
+// that the step recorded. One that it did not record comes back as Added, with no ID.
 // done, which may be nil, is told of each step. The only error is the context's.
 func (r *Registry) Replay(ctx context.Context, steps []Step, done func(Step)) ([]Replayed, error) {
 	var facts []Replayed
@@ -48,7 +48,9 @@ func (r *Registry) Replay(ctx context.Context, steps []Step, done func(Step)) ([
 		for _, f := range result.Facts {
 			now[f.Key] = f.Value
 		}
+		recorded := map[string]bool{}
 		for _, f := range step.Facts {
+			recorded[f.Key] = true
 			switch value, returned := now[f.Key]; {
 			case err != nil:
 				facts = append(facts, Replayed{Fact: f, State: Missing, Err: err})
@@ -58,6 +60,11 @@ func (r *Registry) Replay(ctx context.Context, steps []Step, done func(Step)) ([
 				facts = append(facts, Replayed{Fact: f, State: Changed, Now: value})
 			default:
 				facts = append(facts, Replayed{Fact: f, State: Same, Now: value})
+			}
+		}
+		for _, f := range result.Facts {
+			if !recorded[f.Key] {
+				facts = append(facts, Replayed{Fact: Fact{Key: f.Key, Call: step.Call, Step: step.Number}, State: Added, Now: f.Value})
 			}
 		}
 		if done != nil {

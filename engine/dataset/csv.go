@@ -82,17 +82,24 @@ func (f *fileReader) readTable(t *read.Table, name string, format Format) (*Data
 	b := NewBuilder(name, "", variables...)
 	identity := t.Column("STUDYID", "USUBJID") // a first row without it may hold units
 	var na naEvidence
-	above := subheads{onlyLabels: f.legacy}
+	var above subheads
+	var first []string
 	for t.Next() {
+		if b.rows == 1 && namesTypes(t.Row) { // so the row above held labels, in words of its own
+			b, na = NewBuilder(name, "", variables...), naEvidence{}
+			label(b, first)
+		}
+		if b.rows == 0 {
+			first = slices.Clone(t.Row)
+		}
 		if b.rows == 0 && above.take(t, b) {
+			above.found = true
 			continue
 		}
 		if b.rows == 0 && identity >= 0 && strings.Trim(t.Row[identity], " -") == "" {
 			f.warn(text.M("dataset.second_header", "file", f.file.Name, "line", t.Line, "variable", t.Header[identity]))
 		}
-		if !f.legacy {
-			na.mark(t, variables)
-		}
+		na.mark(t, variables)
 		b.Add(t.Row...)
 		if err := f.checkCells(b.rows, len(variables)); err != nil {
 			return nil, err
@@ -107,29 +114,46 @@ func (f *fileReader) readTable(t *read.Table, name string, format Format) (*Data
 	}
 	f.warnings = append(f.warnings, t.Warnings...)
 	f.warnNA(na)
-	return f.finishTable(b, t, format, na.isMissing()), nil
+	d := f.finishTable(b, t, format, na.isMissing())
+	d.Habits = Habits{NA: na.cells > 0 && na.isMissing(), Subheads: above.found}
+	return d, nil
 }
 
 // subheads are the rows that some exports put under the names: the labels, then
 // the types, then the lengths.
-type subheads struct{ onlyLabels, afterTypes bool }
+type subheads struct{ found, afterTypes bool }
 
 // take reports whether the current row is one of them, and keeps the labels.
 func (s *subheads) take(t *read.Table, b *Builder) bool {
-	holds := func(variable, label string) bool {
+	holds := func(variable, words string) bool {
 		i := t.Column(variable)
-		return i >= 0 && strings.EqualFold(t.Row[i], label)
+		return i >= 0 && strings.EqualFold(strings.TrimSpace(t.Row[i]), words)
 	}
-	if holds("USUBJID", "Unique Subject Identifier") || !s.onlyLabels && holds("STUDYID", "Study Identifier") {
-		for i, label := range t.Row {
-			b.columns[i].Label = strings.Clone(label)
-		}
+	if holds("USUBJID", "Unique Subject Identifier") || holds("STUDYID", "Study Identifier") {
+		label(b, t.Row)
 		return true
 	}
-	types := !slices.ContainsFunc(t.Row, func(cell string) bool { return cell != "Char" && cell != "Num" })
-	lengths := s.afterTypes && strings.Trim(strings.Join(t.Row, ""), "0123456789") == ""
+	types := namesTypes(t.Row)
+	lengths := s.afterTypes && onlyHolds(t.Row, func(cell string) bool { return strings.Trim(cell, "$.0123456789") == "" })
 	s.afterTypes = types
-	return !s.onlyLabels && (types || lengths)
+	return types || lengths
+}
+
+func label(b *Builder, labels []string) {
+	for i, words := range labels {
+		b.columns[i].Label = strings.Clone(words)
+	}
+}
+
+// namesTypes knows SAS's, R's and define.xml's words for the types of variables.
+func namesTypes(row []string) bool {
+	names := strings.Fields("char num character numeric text string integer float double decimal date datetime time")
+	return onlyHolds(row, func(cell string) bool { return slices.Contains(names, strings.ToLower(cell)) })
+}
+
+// onlyHolds reports whether every cell that is not empty is of a kind.
+func onlyHolds(row []string, kind func(cell string) bool) bool {
+	return !slices.ContainsFunc(row, func(cell string) bool { return cell != "" && !kind(strings.TrimSpace(cell)) })
 }
 
 // WriteCSV writes the dataset in UTF-8, as [Read] takes it back: every cell is

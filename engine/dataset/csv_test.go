@@ -90,8 +90,27 @@ func TestEachSheetOfAWorkbookIsADataset(t *testing.T) {
 	warns(t, study, "Read me", "skipped")
 }
 
-func TestLegacyReadingKeepsNAAsText(t *testing.T) {
-	study, _ := Read(t.Context(), append(caseFiles(t, "r-csv/study"), caseFiles(t, "empty-label/dm.json")...), Options{Legacy: true})
-	equal(t, "cells", cells(study.Dataset("DM"), "DTHFL"), "NA|NA")
-	warns(t, study, "dm.json was not read")
+func TestRowsUnderTheNamesAreNoRecords(t *testing.T) {
+	for _, subheads := range []string{
+		"Study Identifier,Unique Subject Identifier,Age\nChar,Char,Num\n12,20,8\n",
+		"Study,Subject,Age\nchar,CHAR , num\n$12.,$20.,8\n",
+		",,Age\ntext,text,integer\n12,,8\n",
+		"study identifier,,Age\ncharacter,character,numeric\n",
+	} {
+		d := only(t, file("dm.csv", "STUDYID,USUBJID,AGE\n"+subheads+"S,1,61\nS,2,70\n"))
+		equal(t, subheads, cells(d, "AGE")+" "+d.Column("AGE").Label, "61|70 Age")
+	}
+}
+
+func TestPaddedNAIsMissingInANumber(t *testing.T) {
+	const columns = `[{"name":"X","dataType":"decimal"},{"name":"T","dataType":"string"}]`
+	d := only(t, file("a.json", `{"itemGroupOID":"A","columns":`+columns+`,"rows":[["  NA"," NA"],["NA ","NA"],["  1.5",NA]]}`))
+	equal(t, "JSON", cells(d, "X")+" and "+cells(d, "T"), "||1.5 and  NA|NA|")
+	equal(t, "CSV", cells(only(t, file("ae.csv", "USUBJID,AESTDY\nA,\" NA\"\nB,  NA\nC,\" 12\"\n")), "AESTDY"), "||12")
+}
+
+func TestDamagedWorkbookDoesNotStopTheOthers(t *testing.T) {
+	study := mustRead(t, UTF8, append(caseFiles(t, "damaged-workbook/scores.xlsx"), caseFiles(t, "date-formula/dm.xlsx")...)...)
+	equal(t, "rows", study.Dataset("DM").Rows, 3)
+	warns(t, study, "scores.xlsx", "B2 is damaged")
 }

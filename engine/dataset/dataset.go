@@ -22,6 +22,13 @@ type Dataset struct {
 	Format  Format
 	Rows    int
 	Columns []*Column
+	Habits  Habits
+}
+
+// Habits are what a file's writer did that was not taken as it stands.
+type Habits struct {
+	NA, PaddedNA bool // R's NA was read as a missing value
+	Subheads     bool // rows of labels, types or lengths were passed over
 }
 
 // Column returns the column of that name, in any letter case, or nil.

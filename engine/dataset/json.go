@@ -48,9 +48,7 @@ func (f *fileReader) readJSON(in io.Reader) ([]*Dataset, error) {
 	case j.records != "" && j.records != "null" && parseNumber(j.records) != float64(j.rows):
 		f.warn(text.M("dataset.json_records", "file", f.file.Name, "records", read.Clip(j.records), "rows", j.rows))
 	}
-	if err := j.checkMetadata(); err != nil {
-		return nil, err
-	}
+	j.checkMetadata()
 	d := j.finish()
 	return []*Dataset{d}, j.err
 }
@@ -135,8 +133,10 @@ func (j *jsonReader) finish() *Dataset {
 		raw := &j.raw[i]
 		raw.Variable = Variable{strings.ToUpper(strings.TrimSpace(about.Name.text)), about.Label.text, about.kind()}
 		c := raw.finish(func(value []byte) cell {
-			if !j.legacy && (string(value) == "NA" || string(value) == `"NA"` && raw.Kind != Text) {
-				return missing // as R writes it
+			if isNA(value, raw.Kind) {
+				d.Habits.NA = true
+				d.Habits.PaddedNA = d.Habits.PaddedNA || bytes.Contains(value, []byte(" "))
+				return missing
 			}
 			v, ok := jsonCell(raw.Kind, value)
 			if !ok && j.err == nil {

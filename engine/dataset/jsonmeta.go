@@ -11,9 +11,8 @@ import (
 // jsonText is a piece of metadata that should be a string. A flaw in one costs no
 // data, so it is noted and not refused.
 type jsonText struct {
-	text  string
-	flaw  string // what stood there instead
-	boxed bool
+	text string
+	flaw string // what stood there instead
 }
 
 // UnmarshalJSON also takes ["text"], as R writes a string unless told not to.
@@ -22,7 +21,7 @@ func (t *jsonText) UnmarshalJSON(data []byte) error {
 	switch {
 	case json.Unmarshal(data, &t.text) == nil:
 	case json.Unmarshal(data, &boxed) == nil && len(boxed) == 1:
-		t.text, t.boxed = boxed[0], true
+		t.text = boxed[0]
 	default:
 		t.flaw = read.Clip(string(data))
 	}
@@ -52,10 +51,10 @@ func (c jsonColumn) kind() Kind {
 }
 
 // checkMetadata names the first flaw in the metadata, and counts them all.
-func (j *jsonReader) checkMetadata() error {
+func (j *jsonReader) checkMetadata() {
 	var attributes, flaws []string
 	note := func(attribute string, t jsonText) {
-		if t.flaw != "" || t.boxed && j.legacy {
+		if t.flaw != "" {
 			attributes, flaws = append(attributes, attribute), append(flaws, t.flaw)
 		}
 	}
@@ -69,12 +68,7 @@ func (j *jsonReader) checkMetadata() error {
 		note(name+"targetDataType", c.TargetDataType)
 		note(name+"displayFormat", c.DisplayFormat)
 	}
-	switch {
-	case len(flaws) == 0:
-	case j.legacy:
-		return j.refuse("dataset.json_attribute", "attribute", attributes[0])
-	default:
+	if len(flaws) > 0 {
 		j.warn(text.M("dataset.json_flaw", "file", j.file.Name, "attribute", attributes[0], "value", flaws[0], "count", len(flaws)))
 	}
-	return nil
 }

@@ -11,6 +11,12 @@ import (
 // that for a missing value, and SAS for CDISC's term "not applicable".
 const bareNA = "\x00NA"
 
+// isNA reports whether a cell of JSON is R's missing value. R pads it to the width
+// of its column's numbers, and in text only a bare NA can be told from the term.
+func isNA(cell []byte, kind Kind) bool {
+	return string(cell) == "NA" || kind != Text && strings.Trim(string(cell), `" `) == "NA"
+}
+
 // naEvidence gathers what a table shows of its own way to write a missing value.
 type naEvidence struct {
 	cells  int    // bare NAs in variables of text

@@ -24,9 +24,6 @@ type Options struct {
 	Encoding Encoding
 	// Progress is told how many kilobytes have been read, of how many.
 	Progress func(done, total int)
-	// Legacy reads as the first release did, for replaying its traces: NA is text
-	// outside CSV's numbers, and flawed metadata refuses a file.
-	Legacy bool
 }
 
 // Extensions lists the extensions of the files that [Read] looks into. It
@@ -40,7 +37,7 @@ func Extensions() []string {
 // bad file becomes a warning and never stops the others, so a study may come
 // back with no datasets. The only errors are the context's and a passed limit.
 func Read(ctx context.Context, files []input.File, options Options) (*Study, error) {
-	r := &studyReader{ctx: ctx, progress: options.Progress, encoding: cmp.Or(options.Encoding, UTF8), legacy: options.Legacy}
+	r := &studyReader{ctx: ctx, progress: options.Progress, encoding: cmp.Or(options.Encoding, UTF8)}
 	files = slices.Clone(files)
 	sort.SliceStable(files, func(i, j int) bool { return files[i].Name < files[j].Name })
 	wanted := func(f input.File) bool { return slices.Contains(Extensions(), f.Ext()) }
@@ -84,7 +81,6 @@ type studyReader struct {
 	ctx         context.Context
 	progress    func(done, total int)
 	encoding    Encoding
-	legacy      bool
 	done, total int64 // bytes of the files already read, and of all
 	unpacked    int64
 	cells       int64

@@ -216,9 +216,6 @@ func (x *xportReader) readLongLabels(m *member) {
 
 // skipLabels goes on to the rows, which damaged labels do not touch.
 func (x *xportReader) skipLabels(m *member) {
-	if x.legacy {
-		x.damaged("LABELV8")
-	}
 	x.warn(text.M("dataset.xport_labels", "file", x.file.Name, "dataset", m.name, "byte", x.offset))
 	x.skipPadding()
 	for x.err == nil && !isHeader(x.peek(record), "OBS", "OBSV8") {

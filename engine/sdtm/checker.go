@@ -1,7 +1,6 @@
 package sdtm
 
 import (
-	"cmp"
 	"slices"
 
 	"groundlab/engine/dataset"
@@ -12,9 +11,8 @@ import (
 // what was read from the rows, such as dates and doses, is kept between calls.
 // One goroutine uses it at a time.
 type Checker struct {
-	study   standard.Study
-	dates   Dates
-	version standard.Version
+	study standard.Study
+	dates Dates
 
 	subjects  numbering[string]
 	subjectOf map[*dataset.Column][]int32 // by the code of a USUBJID
@@ -23,14 +21,10 @@ type Checker struct {
 	died      *deaths
 }
 
-// NewChecker prepares to check a study by the [Latest] checklist, comparing dates as given.
-func NewChecker(study *dataset.Study, dates Dates) *Checker { return Latest.Checker(study, dates) }
-
-// Checker is [NewChecker] for this version of the checklist.
-func (v Version) Checker(study *dataset.Study, dates Dates) *Checker {
-	version := standard.Version(cmp.Or(v, Latest))
+// NewChecker prepares to check a study, comparing dates as given.
+func NewChecker(study *dataset.Study, dates Dates) *Checker {
 	c := &Checker{
-		study: standard.Of(study, version), dates: dates, version: version, subjects: numbering[string]{"": nobody},
+		study: standard.Of(study), dates: dates, subjects: numbering[string]{"": nobody},
 		subjectOf: map[*dataset.Column][]int32{}, parsed: map[*dataset.Column][]date{},
 	}
 	for _, t := range c.study {
@@ -56,12 +50,12 @@ func (s Standard) String() string { return [...]string{"auto", "sdtm", "adam"}[s
 
 // Domain gives the domain that a dataset belongs to, such as QS for QSAA.
 func Domain(d *dataset.Dataset) string {
-	return standard.Classify(d, standard.Unknown, standard.Version(Latest)).Domain
+	return standard.Classify(d, standard.Unknown).Domain
 }
 
 // Codelist gives the terms that a variable may take, or nil if it has no short list.
 func Codelist(d *dataset.Dataset, variable string) []string {
-	return standard.Classify(d, standard.Unknown, standard.Version(Latest)).Codelist(variable)
+	return standard.Classify(d, standard.Unknown).Codelist(variable)
 }
 
 // All runs every check.
@@ -86,9 +80,9 @@ func (c *Checker) Dataset(name string, as Standard) Result {
 		r.skip(Rows, name, noDataset(name))
 		return r
 	}
-	t = standard.Classify(t.Dataset, standard.Model(as), c.version)
+	t = standard.Classify(t.Dataset, standard.Model(as))
 	for _, d := range checklist {
-		if d.each != nil && d.since <= c.version {
+		if d.each != nil {
 			d.each(c, &r, t)
 		}
 	}
@@ -117,7 +111,7 @@ func (c *Checker) Deaths() Result { return c.run(ofDeaths) }
 func (c *Checker) run(g group) Result {
 	var r Result
 	for _, d := range checklist {
-		if d.group == g && d.run != nil && d.since <= c.version {
+		if d.group == g && d.run != nil {
 			d.run(c, &r)
 		}
 	}
@@ -165,12 +159,7 @@ func (c *Checker) date(t table, variable string) func(row int) date {
 	}
 	dates, done := c.parsed[column]
 	if !done {
-		dates = byCode(column, func(value string) date {
-			if c.version == standard.First { // it ignores the time of day
-				return parseDate(value).day()
-			}
-			return parseDate(value)
-		})
+		dates = byCode(column, parseDate)
 		c.parsed[column] = dates
 	}
 	return func(row int) date { return dates[column.Code(row)] }

@@ -8,16 +8,6 @@ import (
 	"groundlab/engine/sdtm/internal/standard"
 )
 
-// Version is a version of the checklist. A released one never changes what it
-// finds, so that a stored trace replays the same. Zero stands for [Latest].
-type Version int
-
-// The oldest version, and the one that [NewChecker] uses.
-const (
-	First  = Version(standard.First)
-	Latest = Version(standard.Second)
-)
-
 // The checks' ids.
 const (
 	Rows      Check = "rows"
@@ -69,7 +59,6 @@ type declaration struct {
 	section  string // of the built-in plan
 	severity Severity
 	unit     Unit
-	since    standard.Version // zero for the first
 
 	// each checks one dataset; run checks the study, as one of a group. A check
 	// with neither is counted in the same pass as the one above it.
@@ -140,7 +129,7 @@ func init() {
 		{id: DeathMismatch, section: "9.1", severity: High, unit: PerSubject, group: ofDeaths, run: (*Checker).deathMismatch, recount: again.DeathMismatch},
 		{id: FatalEndDate, section: "9.1", severity: Medium, group: ofDeaths, run: (*Checker).fatalEnds, recount: again.FatalEndDate},
 		{id: FatalNotSerious, section: "9.2", severity: High, group: ofDeaths, run: (*Checker).fatalNotSerious, recount: again.FatalNotSerious},
-		{id: SeriousnessMismatch, section: "9.2", severity: High, since: standard.Second, group: ofDeaths, run: (*Checker).seriousness, recount: again.SeriousnessMismatch},
+		{id: SeriousnessMismatch, section: "9.2", severity: High, group: ofDeaths, run: (*Checker).seriousness, recount: again.SeriousnessMismatch},
 		{id: AfterDeath, section: "9.3", severity: High, group: ofDeaths, run: (*Checker).afterDeath, recount: again.AfterDeath},
 	}
 }
@@ -164,11 +153,11 @@ func (c Check) declaration() *declaration {
 	return &declaration{}
 }
 
-// Recount works a count of the [Latest] checklist out again, with code that shares
+// Recount works a count out again, with code that shares
 // no logic with the check. Of the count it reads only what was asked. It agrees if
 // it finds the same figure in the same rows or variables.
 func Recount(study *dataset.Study, dates Dates, count Count) (again Count, agrees bool) {
-	tables := standard.Of(study, standard.Version(Latest))
+	tables := standard.Of(study)
 	t, found := tables.Named(count.Dataset)
 	source, hasSource := tables.Named(count.Source)
 	counter, d := recount.New(tables, dates == Interval), count.Check.declaration()

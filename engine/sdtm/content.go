@@ -30,7 +30,7 @@ func (c *Checker) required(r *Result, t table) {
 	if owners := t.OneOf(); owners != nil {
 		probes = append(probes, probeOwners(t, owners))
 	}
-	if c.version >= standard.Second && t.Domain == standard.Supplement && t.Has("RDOMAIN", "IDVAR", "IDVARVAL") {
+	if t.Domain == standard.Supplement && t.Has("RDOMAIN", "IDVAR", "IDVARVAL") {
 		probes = append(probes, probePointer(t)...)
 	}
 	if r.can(RequiredValues, t.Name, lackingAll(t, filled...)) {

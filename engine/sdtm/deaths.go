@@ -76,7 +76,7 @@ func (c *Checker) readDeaths() []death {
 	seen := map[dated]bool{}
 	for _, ds := range c.study.Domain("DS") {
 		start := c.date(ds, "DSSTDTC")
-		visit(ds, is(ds, "DSDECOD", c.version.DeathTerms()...), func(d *death, row int) {
+		visit(ds, is(ds, "DSDECOD", standard.DeathTerms()...), func(d *death, row int) {
 			d.inDS = true
 			if on := start(row); on.present && !seen[dated{d, on}] {
 				seen[dated{d, on}], d.dsDates = true, append(d.dsDates, on)
@@ -86,7 +86,7 @@ func (c *Checker) readDeaths() []death {
 	for _, t := range c.study {
 		if t.Domain == "AE" {
 			visit(t, isFatal(t), func(d *death, _ int) { d.inAE = true })
-		} else if dead := otherDeaths(t); dead != nil && c.version >= standard.Second {
+		} else if dead := otherDeaths(t); dead != nil {
 			visit(t, dead, func(d *death, _ int) { d.elsewhere = t.Name })
 		}
 	}
@@ -123,7 +123,7 @@ func (c *Checker) deathMismatch(r *Result) {
 		noAE = append(noAE, lackingAll(ae, "AEOUT", "AESDTH")...)
 	}
 	deaths, subject, flagged := c.deaths().of, c.subject(dm), is(dm, "DTHFL", "Y")
-	hasFlag, needsDate := dm.Has("DTHFL"), dm.Has("DTHDTC") && c.version >= standard.Second // CORE-000705
+	hasFlag, needsDate := dm.Has("DTHFL"), dm.Has("DTHDTC") // CORE-000705
 	s := scan(DeathMismatch, dm, dm.Present("DTHFL", "DTHDTC"), func(row int) verdict {
 		d := deaths[subject(row)]
 		switch {
@@ -138,11 +138,11 @@ func (c *Checker) deathMismatch(r *Result) {
 }
 
 // datesConflict holds each of DS's dates of a death to DM's (CORE-000913), and to
-// one another. The first version looks at the earliest alone.
+// one another.
 func (c *Checker) datesConflict(d death) verdict {
 	dates := d.dsDates
-	if c.version == standard.First || len(dates) == 0 {
-		dates = []date{earliest(dates)}
+	if len(dates) == 0 {
+		dates = []date{noDate}
 	}
 	conflict := no
 	for _, a := range dates {
@@ -188,7 +188,7 @@ func (c *Checker) fatalEnds(r *Result) {
 			switch {
 			case !fatal(row):
 				return no
-			case c.version >= standard.Second && !end.own(row).present && end.other(row).present:
+			case !end.own(row).present && end.other(row).present:
 				return yes
 			}
 			return c.dates.differ(end.own(row), end.other(row))

@@ -36,7 +36,7 @@ func (c *Checker) readDoses() *doses {
 			first, last := start(row), later(start(row), end(row))
 			if s := subject(row); s != nobody {
 				d.first[s], d.last[s] = earlier(d.first[s], first), later(d.last[s], last)
-			} else if pool := poolOf(ex, row); pool != "" && c.version >= standard.Second {
+			} else if pool := poolOf(ex, row); pool != "" {
 				pools[pool] = period{earlier(pools[pool].first, first), later(pools[pool].last, last)}
 			}
 		}
@@ -144,8 +144,7 @@ func (c *Checker) dispositions(r *Result) {
 		event, disposition := c.against(ds, "DSSTDTC", doses.first, "first_dose"), is(ds, "DSCAT", "DISPOSITION EVENT")
 		byEpoch, bySubcategory := matches(ds, "EPOCH", standard.BeforeTreatment), matches(ds, "DSSCAT", standard.BeforeTreatment)
 		r.add(scan(DispositionBeforeDose, ds, ds.Present("DSSTDTC", "DSCAT", "DSDECOD"), func(row int) verdict {
-			early := c.version >= standard.Second && (byEpoch(row) || bySubcategory(row))
-			if early || !disposition(row) || !event.other(row).present {
+			if byEpoch(row) || bySubcategory(row) || !disposition(row) || !event.other(row).present {
 				return no
 			}
 			return c.dates.before(event.own(row), event.other(row))

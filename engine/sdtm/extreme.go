@@ -31,7 +31,7 @@ func (c *Checker) probeExtremes(t table, m standard.Measure) probe {
 	}
 	fences := make([]fence, n)
 	for g, values := range peers {
-		fences[g] = c.fenceOf(values)
+		fences[g] = fenceOf(values)
 	}
 	hasUnit := t.Has("AGEU")
 	impossible := func(row int) bool {
@@ -54,17 +54,13 @@ type fence struct{ low, median, high float64 }
 
 // fenceOf gives Tukey's outer fences, three interquartile ranges beyond the
 // quartiles. Unlike a mean and a deviation, they are not moved by the outlier.
-func (c *Checker) fenceOf(values []float64) fence {
+func fenceOf(values []float64) fence {
 	none := fence{low: math.Inf(-1), high: math.Inf(1)}
 	if len(values) < standard.FewestPeers {
 		return none
 	}
 	slices.Sort(values)
 	q1, median, q3 := quartile(values, 1), quartile(values, 2), quartile(values, 3)
-	if c.version == standard.First { // it takes the nearest values outside the quartiles
-		quarter := (len(values) - 1) / 4
-		q1, median, q3 = values[quarter], values[len(values)/2], values[len(values)-1-quarter]
-	}
 	spread := q3 - q1
 	if spread == 0 { // most are the same, as doses are: go by their size
 		spread = math.Abs(median)

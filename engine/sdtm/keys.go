@@ -116,7 +116,7 @@ func (c *Checker) keys(r *Result, t table) {
 // plannedVisits tells the rows whose key must be unique. Unplanned visits may share
 // a number (CORE-000204), but only TV or SVPRESP can say which those are.
 func (c *Checker) plannedVisits(sv table) func(row int) bool {
-	if sv.Domain != "SV" || c.version == standard.First {
+	if sv.Domain != "SV" {
 		return everyRow
 	}
 	if tv, absent := c.needOne("TV", "VISITNUM"); absent == nil && tv.Rows > 0 {

@@ -121,14 +121,13 @@ func TestEachKindOfPublishedFault(t *testing.T) {
 }
 
 // With 1 to 11 and one more, PROC UNIVARIATE's quartiles are 3.5 and 9.5, so the
-// fence is at 27.5. The first checklist took 3 and 10, and so 31.
+// fence is at 27.5.
 func TestQuartilesAreSASs(t *testing.T) {
-	for value, want := range map[string][2]int{"27.5": {0, 0}, "27.6": {1, 0}, "31.1": {1, 1}} {
+	for value, want := range map[string]int{"27.5": 0, "27.6": 1} {
 		study := studyOf("LB|LBTESTCD,LBSTRESN|K,1|K,2|K,3|K,4|K,5|K,6|K,7|K,8|K,9|K,10|K,11|K," + value)
 		agree(t, study)
-		for i, version := range []sdtm.Version{sdtm.Latest, sdtm.First} {
-			figures{t, version.Checker(study, sdtm.Strict).All()}.value("lb.extreme_values", want[i])
-		}
+		f, _ := check(t, study)
+		f.value("lb.extreme_values", want)
 	}
 }
 

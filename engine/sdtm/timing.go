@@ -56,7 +56,7 @@ func (c *Checker) studyDays(r *Result, t table) {
 	}
 	dm, noDM := c.needOne("DM", "USUBJID", "RFSTDTC")
 	reasons := unfilled(dm, "RFSTDTC")
-	if !r.can(StudyDayMismatch, t.Name, lacking(t, "USUBJID"), noDM) || c.version == standard.First && !r.can(StudyDayMismatch, t.Name, reasons) {
+	if !r.can(StudyDayMismatch, t.Name, lacking(t, "USUBJID"), noDM) {
 		return
 	}
 	references, subject, start := c.noDates(), c.subject(dm), c.date(dm, "RFSTDTC")
@@ -95,8 +95,7 @@ func (c *Checker) probeStudyDay(t table, variable string, references []date, inD
 	subject, dayAlone := c.subject(t), c.study.Nonclinical()
 	baseless := func(row int) bool {
 		day, reference := dated.own(row), dated.other(row)
-		return c.version >= standard.Second &&
-			(day.incomplete() && (day.present || !dayAlone) || inDM[subject(row)] && reference.incomplete())
+		return day.incomplete() && (day.present || !dayAlone) || inDM[subject(row)] && reference.incomplete()
 	}
 	variables := []string{variable, standard.DateOf(variable)}
 	return probe{variables, func(row int) verdict {

@@ -21,9 +21,6 @@ import (
 type Auditor struct {
 	Study *dataset.Study
 	Dates sdtm.Dates
-	// Checklist is the version of the checks and of the way that rules are found.
-	// Zero is the latest; a stored trace replays under the one that made it.
-	Checklist sdtm.Version
 
 	Rules *search.RuleBase
 	// Lang is the language to query Rules in.

@@ -11,12 +11,11 @@ import (
 )
 
 // Memo remembers what the checks found, so that neither count_findings nor a
-// new threshold checks a million rows again. It forgets when the study, the
-// checklist or the reading of dates changes. One run uses it at a time.
+// new threshold checks a million rows again. It forgets when the study or the
+// reading of dates changes. One run uses it at a time.
 type Memo struct {
 	study   *dataset.Study
 	dates   sdtm.Dates
-	version sdtm.Version
 	checker *sdtm.Checker
 	results map[memoKey]sdtm.Result
 
@@ -47,8 +46,8 @@ func (a Auditor) check(ctx context.Context, tool string, args agent.Args) (sdtm.
 		return sdtm.Result{}, err
 	}
 	m := a.Memo
-	if m.study != a.Study || m.dates != a.Dates || m.version != a.Checklist {
-		*m = Memo{a.Study, a.Dates, a.Checklist, a.Checklist.Checker(a.Study, a.Dates), map[memoKey]sdtm.Result{}, m.plan}
+	if m.study != a.Study || m.dates != a.Dates {
+		*m = Memo{a.Study, a.Dates, sdtm.NewChecker(a.Study, a.Dates), map[memoKey]sdtm.Result{}, m.plan}
 	}
 	name, domains, standard := args.String("dataset"), args.Strings("domains"), standardOf(args.String("dataset_type"))
 	key := memoKey{tool, name + strings.Join(domains, "\x00"), standard.String()}

@@ -35,10 +35,8 @@ func queryOf(check sdtm.Check, lang text.Lang) string {
 
 // citesByCheck says that one fixed query for each rule will not do.
 func (a Auditor) citesByCheck() bool {
-	return a.readsOwnPlan() || len(a.Citations) > 0 || a.Model != nil
+	return a.OwnPlan || len(a.Citations) > 0 || a.Model != nil
 }
-
-func (a Auditor) readsOwnPlan() bool { return a.OwnPlan && a.Checklist != sdtm.First }
 
 func (a Auditor) ownPlan(ctx context.Context) (*ownPlan, error) {
 	if a.Memo != nil && a.Memo.plan != nil && a.Memo.plan.from == a.Rules {
@@ -53,7 +51,7 @@ func (a Auditor) ownPlan(ctx context.Context) (*ownPlan, error) {
 
 // citable gives the sections that state rules.
 func (a Auditor) citable(ctx context.Context) (*search.RuleBase, error) {
-	if !a.readsOwnPlan() {
+	if !a.OwnPlan {
 		return a.Rules, nil
 	}
 	plan, err := a.ownPlan(ctx)
@@ -72,7 +70,7 @@ func (a Auditor) Rule(ctx context.Context, check sdtm.Check) (Ruling, error) {
 		return Ruling{Hit: search.RuleHit{Chunk: chunk}, Found: found}, nil
 	}
 	base, query, scorer := a.Rules, queryOf(check, a.Lang), a.Scorer
-	if a.readsOwnPlan() && query != "" {
+	if a.OwnPlan && query != "" {
 		plan, err := a.ownPlan(ctx)
 		if err != nil {
 			return Ruling{}, err

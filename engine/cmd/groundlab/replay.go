@@ -69,10 +69,20 @@ func (c invocation) printDifferences(r *audit.Replay) {
 			line(text.M("replay.input", "file", in.File, "state", text.M("replay.state."+in.State.String())))
 		}
 	}
+	differences := r.Differences
 	for _, f := range r.Replayed {
-		if f.State.Differs() {
-			line(text.M("replay.fact."+f.State.String(), "fact", f.Label(), "key", f.Key, "recorded", f.Value.Message(), "now", f.Now.Message(), "why", f.Err))
+		if !f.State.Differs() {
+			continue
 		}
+		fact := text.M("replay.fact."+f.State.String(), "fact", f.Label(), "key", f.Key, "recorded", f.Value.Message(), "now", f.Now.Message(), "why", f.Err)
+		if cause := differences[0].Cause; cause != audit.OtherInputs {
+			fact = text.M("replay.fact.cause", "fact", fact, "cause", text.M("replay.cause."+cause.String()))
+		}
+		line(fact)
+		differences = differences[1:]
+	}
+	for _, row := range r.Corrections {
+		line(text.M("replay.step.corrected", "step", row.Step, "call", row.Call, "facts", row.Facts, "correction", row.Correction))
 	}
 	line(r.Verdict())
 }

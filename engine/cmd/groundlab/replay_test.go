@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"groundlab/engine/internal/testenv"
 )
 
 func TestReplayExitsByWhatItFinds(t *testing.T) {
@@ -44,4 +46,14 @@ func TestReplayExitsByWhatItFinds(t *testing.T) {
 	expect(2, "made from: dm.csv", "replay", trace)
 	expect(2, "dm.csv is not a trace", "replay", dm)
 	expect(2, "--export is for audit and chat", "run", "rules", "--export", "trace")
+}
+
+func TestReplayOfAnOldTraceSaysWhatWasCorrected(t *testing.T) {
+	words := []string{"replay", "../../lab/audit/testdata/first/screening-epoch.jsonl", "--file", testenv.Case(t, "screening-epoch/study")}
+	for lang, want := range map[string]string{"en": "check_dosing(), corrected since (F", "zh": "此后已更正（F"} {
+		var out, errOut strings.Builder
+		if code := execute(t.Context(), append(words, "--lang", lang), &out, &errOut); code != 1 || !strings.Contains(out.String(), want) {
+			t.Errorf("exit %d\n%s%s", code, &out, &errOut)
+		}
+	}
 }

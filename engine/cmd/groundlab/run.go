@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"groundlab/engine/lab"
+	"groundlab/engine/lab/audit"
 	"groundlab/engine/text"
 )
 
@@ -25,6 +28,10 @@ func run(c invocation) error {
 	request, err := c.request()
 	if err != nil {
 		return err
+	}
+	if request.Experiment == "dataset" && format == "csv" { // it is the data, and one page of them would look whole
+		request.Knobs["limit"] = cmp.Or(request.Knobs["limit"], strconv.Itoa(audit.MostRows))
+		c.options["table"] = []string{cmp.Or(c.option("table"), "rows")}
 	}
 	result, failure := c.runWithModel(request)
 	if result == nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strconv"
 
 	"groundlab/engine/agent"
 	"groundlab/engine/agent/auditor"
@@ -90,33 +89,17 @@ func datesKnob() experiment.Knob {
 	return experiment.Choice("dates", sdtm.Strict.String(), sdtm.Strict.String(), sdtm.Interval.String())
 }
 
-func checklistKnob() experiment.Knob {
-	var versions []string
-	for v := sdtm.First; v <= sdtm.Latest; v++ {
-		versions = append(versions, strconv.Itoa(int(v)))
-	}
-	return experiment.Choice("checklist", versions[len(versions)-1], versions...)
-}
-
 func auditExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "audit", Lab: "audit",
-		Knobs: slices.Concat([]experiment.Knob{datesKnob()}, ruleKnobs(planKnob()), []experiment.Knob{citeKnob(), checklistKnob()},
+		Knobs: slices.Concat([]experiment.Knob{datesKnob()}, ruleKnobs(isQCPlan), []experiment.Knob{citeKnob()},
 			agentKnobs(), studyKnobs(), verifyKnobs()),
+		Retired:    []string{revisionSetting},
 		Accepts:    slices.Concat(dataset.Extensions(), planExtensions()),
 		Recognises: isStudyOrPlan,
 		Examples:   studyExamples(),
 		UsesModel:  true, Recordings: recordings, Recording: func(experiment.Knobs) string { return "recordings/audit.jsonl" },
 	}, checkCitations, runAudit)
-}
-
-// checklistOf gives the knob checklist, or the latest if the experiment has none.
-func checklistOf(knobs experiment.Knobs) sdtm.Version {
-	typed, _ := knobs.Value("checklist").(string)
-	if version, err := strconv.Atoi(typed); err == nil {
-		return sdtm.Version(version)
-	}
-	return sdtm.Latest
 }
 
 type memoKey struct{}
@@ -138,7 +121,7 @@ func loadAuditor(in *experiment.Input) (auditor.Auditor, loadedStudy, loadedPlan
 	// One memo serves every study in turn, so it never keeps more than one alive.
 	memo, err := experiment.Cached(in, memoKey{}, nil, func() (*auditor.Memo, int64, error) { return new(auditor.Memo), 0, nil })
 	a := auditor.Auditor{Study: study.Study, Rules: plan.Base, Lang: plan.Lang, Scorer: scorerOf(in.Knobs), MinScore: in.Float("min_score"), Memo: memo}
-	a.Checklist, a.OwnPlan, a.Citations = checklistOf(in.Knobs), len(plan.Files) > 0, citations
+	a.OwnPlan, a.Citations = len(plan.Files) > 0, citations
 	if in.Text("dates") == sdtm.Interval.String() {
 		a.Dates = sdtm.Interval
 	}

@@ -75,7 +75,7 @@ func calibrateExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "calibrate", Lab: "audit",
 		Knobs: []experiment.Knob{
-			scorerKnob(), givenPlanKnob(),
+			scorerKnob(), planKnob(isDocument),
 			experiment.With(experiment.Float("grid", 0.05, 0.001, 0.5, 0.01), experiment.Explore(0.01, 0.25, 0.01)),
 			experiment.Choice("encoding", string(read.UTF8), read.Encodings()...),
 		},

@@ -85,7 +85,8 @@ func chatExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "chat", Lab: "audit",
 		Knobs: slices.Concat(knobs, driverKnobs("router"), []experiment.Knob{experiment.Bool("guard", true), stepsKnob(100, 6), datesKnob()},
-			ruleKnobs(planKnob()), []experiment.Knob{citeKnob(), checklistKnob()}, studyKnobs()),
+			ruleKnobs(isQCPlan), []experiment.Knob{citeKnob()}, studyKnobs()),
+		Retired:    []string{revisionSetting},
 		Accepts:    slices.Concat(dataset.Extensions(), planExtensions()),
 		Recognises: isStudyOrPlan,
 		Examples:   studyExamples(),

@@ -1,7 +1,6 @@
 package audit_test
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,28 +18,6 @@ const (
 
 func editChecks(t *testing.T) []input.File {
 	return slices.DeleteFunc(testenv.Files(t, sponsorPlans), func(f input.File) bool { return f.Stem() != "edit-checks" })
-}
-
-// The first release wrote these traces, on studies and a plan that it got wrong.
-func TestATraceWithNoVersionReplaysUnderTheFirstChecklist(t *testing.T) {
-	for _, trace := range testenv.Files(t, "testdata/first") {
-		if trace.Ext() != ".jsonl" {
-			continue
-		}
-		files, knobs := editChecks(t), "subjects=20|plan=files"
-		if trace.Stem() != "edit-checks" {
-			files, knobs = testenv.Files(t, testenv.Case(t, trace.Stem()+"/study")), ""
-		}
-		first := runOnPlan(t, "replay", "", append(files, trace)...).Value.(*audit.Replay)
-		if !first.Identical || first.FactCount < 30 {
-			t.Errorf("%s: %v %+v", trace.Name, first.Verdict(), first.Differences)
-		}
-		latest := traceOfAudit(t, knobs, files...)
-		demoted := bytes.Replace(latest, []byte(`"checklist":"2",`), nil, 1)
-		if !replayOn(t, latest, files...).Identical || replayOn(t, demoted, files...).Identical {
-			t.Errorf("%s: a new trace does not replay under its own version alone", trace.Name)
-		}
-	}
 }
 
 func TestSDTMCasesThroughTheExperiment(t *testing.T) {

@@ -51,8 +51,10 @@ type DatasetRow struct {
 	SHA256  string         `json:"sha256"`
 }
 
+// MostRows is the highest limit on the rows shown, which no dataset reaches.
+const MostRows = 1_000_000_000
+
 func datasetExperiment() experiment.Experiment {
-	const mostRows = 1_000_000_000
 	typed := experiment.Explore(0, 0, 1) // a row number is typed or paged to, not slid to
 	firstPage := experiment.Resets("offset")
 	return experiment.Define(experiment.Experiment{
@@ -62,8 +64,8 @@ func datasetExperiment() experiment.Experiment {
 			experiment.With(experiment.Text("name", "", 200), experiment.Resets("offset", "filter", "sort")),
 			experiment.With(experiment.Text("filter", "", 2000), experiment.Resets("offset", "ui.values-page")),
 			experiment.With(experiment.Text("sort", "", 500), firstPage),
-			experiment.With(experiment.Int("offset", 0, 0, mostRows), typed),
-			experiment.With(experiment.Int("limit", 100, 0, mostRows), typed),
+			experiment.With(experiment.Int("offset", 0, 0, MostRows), typed),
+			experiment.With(experiment.Int("limit", 100, 0, MostRows), typed),
 		}, studyKnobs()...),
 		Accepts:    dataset.Extensions(),
 		Recognises: isClinical,

@@ -96,7 +96,7 @@ func memoryExperiment() experiment.Experiment {
 	}
 	return experiment.Define(experiment.Experiment{
 		ID: "memory", Lab: "audit",
-		Knobs:    slices.Concat(knobs, studyKnobs(), ruleKnobs(planKnob())),
+		Knobs:    slices.Concat(knobs, studyKnobs(), ruleKnobs(isQCPlan)),
 		Accepts:  slices.Concat(dataset.Extensions(), planExtensions()),
 		Examples: studyExamples(),
 	}, nil, runMemory)
@@ -128,7 +128,7 @@ func runMemory(in *experiment.Input) (*Memory, error) {
 // plainAudit runs the audit with the knobs that it shares with this experiment.
 func plainAudit(in *experiment.Input) (*auditor.Audit, error) {
 	settings := map[string]string{}
-	for _, knob := range slices.Concat(studyKnobs(), ruleKnobs(planKnob())) {
+	for _, knob := range slices.Concat(studyKnobs(), ruleKnobs(isQCPlan)) {
 		settings[knob.Name] = in.Spell(knob.Name)
 	}
 	shared, err := inputOf(auditExperiment(), in, settings, in.Files)

@@ -7,7 +7,6 @@ import (
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/internal/experiment"
-	"groundlab/engine/sdtm"
 	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
@@ -27,16 +26,14 @@ func planExtensions() []string { return []string{".md", ".markdown"} }
 
 func isPlan(f input.File) bool { return slices.Contains(planExtensions(), f.Ext()) }
 
-// planKnob keeps to the built-in plan until it is told otherwise, since the
-// Markdown in a study's folder is more often a README than a plan.
-func planKnob() experiment.Knob {
-	return experiment.Choice("plan", string(text.English), string(text.English), string(text.Chinese), ownPlan)
-}
+// isDocument is enough to make a plan where no study is given. Beside one it takes [isQCPlan].
+func isDocument(f input.File) bool { return isPlan(f) && !isHousekeeping(f) }
 
-// givenPlanKnob is planKnob, but takes the user's Markdown when there is some.
-func givenPlanKnob() experiment.Knob {
-	return experiment.With(planKnob(), experiment.Derived(func(_ experiment.Knobs, files []input.File) any {
-		if slices.ContainsFunc(files, isPlan) {
+// planKnob takes the user's Markdown if there is a plan among it.
+func planKnob(isGiven func(input.File) bool) experiment.Knob {
+	knob := experiment.Choice("plan", string(text.English), string(text.English), string(text.Chinese), ownPlan)
+	return experiment.With(knob, experiment.Derived(func(_ experiment.Knobs, files []input.File) any {
+		if slices.ContainsFunc(files, isGiven) {
 			return ownPlan
 		}
 		return string(text.English)
@@ -55,10 +52,10 @@ func scorerOf(knobs experiment.Knobs) search.Scorer {
 	return search.Rarity
 }
 
-// ruleKnobs declares scorer, plan and min_score; plan is planKnob or givenPlanKnob.
+// ruleKnobs declares scorer, plan and min_score, with isGiven as in planKnob.
 // A threshold belongs to the scorer and the plan that it was calibrated for, so it
 // follows them. A user's plan starts with the stricter one of the two languages.
-func ruleKnobs(plan experiment.Knob) []experiment.Knob {
+func ruleKnobs(isGiven func(input.File) bool) []experiment.Knob {
 	calibrated := experiment.Derived(func(earlier experiment.Knobs, _ []input.File) any {
 		if earlier.Text("plan") == string(text.Chinese) {
 			return qcplan.MinScore(scorerOf(earlier), text.Chinese)
@@ -67,7 +64,7 @@ func ruleKnobs(plan experiment.Knob) []experiment.Knob {
 	})
 	return []experiment.Knob{
 		experiment.With(scorerKnob(), experiment.Resets("min_score")),
-		experiment.With(plan, experiment.Resets("min_score")),
+		experiment.With(planKnob(isGiven), experiment.Resets("min_score")),
 		experiment.With(experiment.Float("min_score", qcplan.DefaultMinScore, 0, 2, 0.05), experiment.Explore(0, 1.5, 0.05), experiment.Spelled, calibrated),
 	}
 }
@@ -103,11 +100,11 @@ func builtInPlan(in *experiment.Input, lang text.Lang) (loadedPlan, error) {
 	})
 }
 
-// withoutHousekeeping leaves out of an audit the README that came with the study,
+// withoutHousekeeping leaves out the README that came with the study,
 // unless there is no other Markdown.
 func withoutHousekeeping(in *experiment.Input, files []input.File) []input.File {
 	plans := slices.DeleteFunc(slices.Clone(files), isHousekeeping)
-	if len(plans) == 0 || in.Value("checklist") == nil || checklistOf(in.Knobs) == sdtm.First {
+	if len(plans) == 0 {
 		return files
 	}
 	for _, f := range files {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+	"strconv"
 
 	"groundlab/engine/agent"
 	"groundlab/engine/agent/auditor"
@@ -85,7 +86,7 @@ func completeTrace(in *experiment.Input, trace *agent.Trace, plan []input.File) 
 	if !driven(in.Knobs) {
 		needless = append(needless, driverKnobs("")...)
 	}
-	trace.Settings = map[string]string{}
+	trace.Settings = map[string]string{revisionSetting: strconv.Itoa(revision)}
 	for _, name := range in.Names() {
 		trace.Settings[name] = in.Spell(name)
 	}

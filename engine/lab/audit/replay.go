@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 
@@ -12,7 +13,6 @@ import (
 	"groundlab/engine/input"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/model"
-	"groundlab/engine/sdtm"
 	"groundlab/engine/text"
 )
 
@@ -32,9 +32,12 @@ type Replay struct {
 	ChangedInputs int  `metric:"changed_inputs"`
 	FactCount     int  `metric:"facts"`
 	ChangedFacts  int  `metric:"changed_facts"`
+	// CorrectedFacts are those of ChangedFacts whose cause is [Corrected].
+	CorrectedFacts int `metric:"corrected_facts"`
 
 	Inputs      []InputRow      `table:"inputs"`
 	Differences []DifferenceRow `table:"differences"`
+	Corrections []CorrectionRow `table:"corrections"`
 }
 
 // InputRow is a file as it was recorded and as it is now. What is absent is nil.
@@ -56,6 +59,15 @@ type DifferenceRow struct {
 	Step     int          `json:"step"`
 	Call     string       `json:"call"`
 	Error    text.Message `json:"error"`
+	Cause    Cause        `json:"cause"`
+}
+
+// CorrectionRow is a correction, made since the trace, that bears on a step's differences.
+type CorrectionRow struct {
+	Step       int          `json:"step"`
+	Call       string       `json:"call"`
+	Facts      []string     `json:"facts"`
+	Correction text.Message `json:"correction"`
 }
 
 const (
@@ -86,8 +98,14 @@ func runReplay(in *experiment.Input) (*Replay, error) {
 	if err := needFiles(trace.Inputs, others); err != nil {
 		return nil, err
 	}
-	settings := map[string]string{"checklist": strconv.Itoa(int(sdtm.First))} // which wrote no version
-	maps.Copy(settings, trace.Settings)
+	settings := maps.Clone(trace.Settings)
+	madeAt, err := strconv.Atoi(cmp.Or(settings[revisionSetting], "1")) // the first wrote none
+	if err != nil || madeAt < 1 {
+		return nil, text.M("replay.bad_setting", "file", file.Name, "cause", text.M("replay.bad_revision", "name", revisionSetting))
+	}
+	if madeAt > revision {
+		in.Warn(text.M("replay.later"))
+	}
 	made := auditExperiment()
 	if settings[madeBy] == "chat" {
 		made = chatExperiment()
@@ -102,7 +120,7 @@ func runReplay(in *experiment.Input) (*Replay, error) {
 		return nil, err
 	}
 	in.Warn(experiment.Warnings(then)...)
-	documents, err := hashFiles(in, plan.Files)
+	documents, err := hashFiles(in, planFiles(plan, trace, others))
 	if err != nil {
 		return nil, err
 	}
@@ -125,11 +143,23 @@ func runReplay(in *experiment.Input) (*Replay, error) {
 		return nil, err
 	}
 	r := &Replay{
-		File: file.Name, Trace: trace, Replayed: replayed, Calls: len(trace.Steps), InputCount: len(recorded), FactCount: len(replayed),
-		Invented: study.Invented,
+		File: file.Name, Trace: trace, Calls: len(trace.Steps), InputCount: len(recorded), Invented: study.Invented,
 	}
-	r.tabulate(agent.CompareInputs(recorded, append(a.Inputs(), documents...)))
+	r.tabulateInputs(agent.CompareInputs(recorded, append(a.Inputs(), documents...)))
+	r.tabulateFacts(replayed, explain(trace, replayed, correctionsSince(madeAt, a)))
+	if madeAt < revision && slices.ContainsFunc(r.Inputs, func(row InputRow) bool { return row.State == agent.Added }) {
+		in.Warn(text.M("replay.unread"))
+	}
 	return r, nil
+}
+
+// planFiles are those of the plan, and any that the trace took for part of it.
+func planFiles(plan loadedPlan, trace *agent.Trace, given []input.File) []input.File {
+	return slices.DeleteFunc(slices.Clone(given), func(f input.File) bool {
+		used := slices.ContainsFunc(plan.Files, func(p input.File) bool { return p.Name == f.Name })
+		recorded := slices.ContainsFunc(trace.Inputs, func(in agent.Input) bool { return path.Base(in.Name) == path.Base(f.Name) })
+		return !used && !(recorded && isPlan(f))
+	})
 }
 
 // toolsOf gives the tools that an audit or a conversation had. No model is asked.
@@ -213,7 +243,7 @@ func inputOf(e experiment.Experiment, in *experiment.Input, settings map[string]
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		if _, ok := e.Knob(name); ok {
 			known[name] = settings[name]
-		} else {
+		} else if !slices.Contains(e.Retired, name) {
 			in.Warn(text.M("replay.unknown_setting", "name", name))
 		}
 	}
@@ -225,7 +255,7 @@ func inputOf(e experiment.Experiment, in *experiment.Input, settings map[string]
 	return then, experiment.Check(e, knobs)
 }
 
-func (r *Replay) tabulate(inputs []agent.Compared) {
+func (r *Replay) tabulateInputs(inputs []agent.Compared) {
 	orNil := func(s string) *string {
 		if s == "" {
 			return nil
@@ -238,17 +268,45 @@ func (r *Replay) tabulate(inputs []agent.Compared) {
 			r.ChangedInputs++
 		}
 	}
-	for _, f := range r.Replayed {
-		if f.State.Differs() {
-			row := DifferenceRow{Fact: f.Label(), Key: f.Key, State: f.State, Recorded: cellOf(f.Value), Now: cellOf(f.Now), Step: f.Step, Call: f.Call.String()}
-			if f.Err != nil {
-				row.Error = text.Of(f.Err)
-			}
-			r.Differences = append(r.Differences, row)
+}
+
+func (r *Replay) tabulateFacts(replayed []agent.Replayed, corrected map[string][]string) {
+	for _, f := range replayed {
+		if f.State == agent.Added { // no figure of the trace's rests on it
+			continue
 		}
+		r.Replayed = append(r.Replayed, f)
+		if !f.State.Differs() {
+			continue
+		}
+		row := DifferenceRow{Fact: f.Label(), Key: f.Key, State: f.State, Recorded: cellOf(f.Value), Now: cellOf(f.Now), Step: f.Step, Call: f.Call.String()}
+		if f.Err != nil {
+			row.Error = text.Of(f.Err)
+		}
+		switch {
+		case r.ChangedInputs > 0:
+			row.Cause = OtherInputs
+		case len(corrected[f.Key]) > 0:
+			row.Cause = Corrected
+			r.CorrectedFacts++
+			r.addCorrections(row, corrected[f.Key])
+		default:
+			row.Cause = Unexplained
+		}
+		r.Differences = append(r.Differences, row)
 	}
-	r.ChangedFacts = len(r.Differences)
+	r.FactCount, r.ChangedFacts = len(r.Replayed), len(r.Differences)
 	r.Identical = r.ChangedInputs == 0 && r.ChangedFacts == 0
+}
+
+func (r *Replay) addCorrections(d DifferenceRow, corrections []string) {
+	for _, id := range corrections {
+		i := slices.IndexFunc(r.Corrections, func(row CorrectionRow) bool { return row.Step == d.Step && row.Correction.ID == id })
+		if i < 0 {
+			i, r.Corrections = len(r.Corrections), append(r.Corrections, CorrectionRow{Step: d.Step, Call: d.Call, Correction: text.M(id)})
+		}
+		r.Corrections[i].Facts = append(r.Corrections[i].Facts, d.Fact)
+	}
 }
 
 // Verdict says in a sentence how the replay came out.
@@ -261,8 +319,13 @@ func (r *Replay) Verdict() text.Message {
 		id = "replay.identical"
 	case r.ChangedFacts == 0:
 		id = "replay.inputs_only"
+	case r.CorrectedFacts == r.ChangedFacts:
+		id = "replay.corrected"
+	case r.CorrectedFacts > 0:
+		id = "replay.partly_corrected"
 	case r.ChangedInputs == 0:
 		id = "replay.facts_only"
 	}
-	return text.M(id, "inputs", r.InputCount, "changed_inputs", r.ChangedInputs, "facts", r.FactCount, "changed_facts", r.ChangedFacts, "calls", r.Calls)
+	return text.M(id, "inputs", r.InputCount, "changed_inputs", r.ChangedInputs, "facts", r.FactCount, "changed_facts", r.ChangedFacts, "calls", r.Calls,
+		"corrected", r.CorrectedFacts, "unexplained", r.ChangedFacts-r.CorrectedFacts)
 }

@@ -55,18 +55,6 @@ func TestReplayExamplesNameWhatChanged(t *testing.T) {
 	}
 }
 
-// Users keep traces, so the stored ones are never written again: a new format
-// gets a new file beside them.
-func TestStoredTracesStillReplay(t *testing.T) {
-	const testdata = "../../agent/auditor/testdata/"
-	for _, trace := range testenv.Files(t, testdata+"traces") {
-		r := runOnPlan(t, "replay", "", append(testenv.Files(t, testdata+"study"), trace)...).Value.(*audit.Replay)
-		if !r.Identical || r.FactCount < 50 {
-			t.Errorf("%s: %v", trace.Name, r.Verdict())
-		}
-	}
-}
-
 func TestTraceCarriesItsSettings(t *testing.T) {
 	for _, knobs := range []string{"seed=7|faults=all|dates=interval|subjects=80", "plan=zh|scorer=overlap|min_score=1.2|careless=true", "max_steps=3"} {
 		if r := replayOn(t, traceOfAudit(t, knobs)); !r.Identical || r.FactCount == 0 {

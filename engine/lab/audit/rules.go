@@ -2,6 +2,7 @@ package audit
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"groundlab/engine/input"
@@ -64,13 +65,13 @@ type chunkRow struct {
 func rulesExperiment() experiment.Experiment {
 	inPlansLanguage := experiment.Derived(func(earlier experiment.Knobs, files []input.File) any {
 		if earlier.Text("plan") == ownPlan && len(files) > 0 {
-			return firstQuestion(openingLanguage(files[0]))
+			return firstQuestion(openingLanguage(files[max(0, slices.IndexFunc(files, isDocument))]))
 		}
 		return firstQuestion(text.Lang(earlier.Text("plan")))
 	})
 	return experiment.Define(experiment.Experiment{
 		ID: "rules", Lab: "audit",
-		Knobs: append(ruleKnobs(givenPlanKnob()),
+		Knobs: append(ruleKnobs(isDocument),
 			experiment.With(experiment.Text("query", firstQuestion(text.English), maxQueryChars), inPlansLanguage, experiment.Resets("ui.hit")),
 			experiment.Int("top_k", 5, 1, 20),
 		),

@@ -45,30 +45,20 @@ type loadedStudy struct {
 	Planted  []sdtm.Planted
 }
 
-type studyKey struct {
-	encoding dataset.Encoding
-	legacy   bool
-}
+type studyKey struct{ encoding dataset.Encoding }
 
 // loadStudy reads the user's datasets, once for all the experiments that share a
 // cache. Files that all prove unusable are an error: a report on the invented
 // study could be taken for a report on them.
 func loadStudy(in *experiment.Input) (loadedStudy, error) {
 	files := in.FilesWith(dataset.Extensions()...)
-	legacy := checklistOf(in.Knobs) == sdtm.First
-	if legacy { // it read no workbook, so one beside the study was no part of it
-		files = slices.DeleteFunc(files, func(f input.File) bool { return f.Ext() == ".xlsx" })
-		for _, f := range in.FilesWith(".xlsx") {
-			in.Skip(f)
-		}
-	}
-	if !in.Own || len(in.FilesWith(dataset.Extensions()...)) == 0 {
+	if !in.Own || len(files) == 0 {
 		study, planted, err := inventedStudy(in)
 		return loadedStudy{study, true, planted}, err
 	}
-	key := studyKey{dataset.Encoding(in.Text("encoding")), legacy}
+	key := studyKey{dataset.Encoding(in.Text("encoding"))}
 	study, err := experiment.Cached(in, key, files, func() (*dataset.Study, int64, error) {
-		study, err := dataset.Read(in.Ctx, files, dataset.Options{Encoding: key.encoding, Progress: in.OnProgress, Legacy: legacy})
+		study, err := dataset.Read(in.Ctx, files, dataset.Options{Encoding: key.encoding, Progress: in.OnProgress})
 		if err != nil {
 			return nil, 0, err
 		}
@@ -82,9 +72,6 @@ func loadStudy(in *experiment.Input) (loadedStudy, error) {
 		warnings = append(warnings, text.M("dataset.skipped", "file", name))
 	}
 	if len(study.Datasets) == 0 {
-		if len(files) == 0 {
-			warnings = experiment.Warnings(in)
-		}
 		return loadedStudy{}, text.M("dataset.none", "causes", sentences(warnings))
 	}
 	in.Warn(warnings...)

@@ -107,8 +107,7 @@ func (a *Audit) quick(fact agent.Fact) bool {
 	return strings.HasPrefix(fact.Key, "rule") || rows <= quickTotalRows || counted && rows <= quickRows
 }
 
-// Verify replays and recounts a fact, the first time that it is asked to. Only the
-// latest checklist has a recount.
+// Verify replays and recounts a fact, the first time that it is asked to.
 func (a *Audit) Verify(ctx context.Context, fact agent.Fact) Verification {
 	return a.verify(ctx, fact, func(int, int) error { return ctx.Err() })
 }
@@ -121,7 +120,7 @@ func (a *Audit) verify(ctx context.Context, fact agent.Fact, progress func(done,
 	v.Replayed, v.Err = a.Auditor.Replay(ctx, fact)
 	count, counted := a.Audit.Count(fact.ID)
 	switch {
-	case v.Err != nil, cmp.Or(a.Auditor.Checklist, sdtm.Latest) != sdtm.Latest:
+	case v.Err != nil:
 	case counted:
 		again, agrees := sdtm.Recount(a.Auditor.Study, a.Auditor.Dates, count)
 		v.Recounted, v.Recount, v.Agrees = true, again.Value, agrees

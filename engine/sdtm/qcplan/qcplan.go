@@ -1,9 +1,6 @@
 // Package qcplan holds the built-in rule base in English and Chinese: a QC plan,
 // a few guides that serve as distractors, and model-labelled questions to
 // calibrate on.
-//
-// Saved traces and links cite these documents, so their text is frozen. A
-// rewrite gets a new name.
 package qcplan
 
 import (

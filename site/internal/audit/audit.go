@@ -16,7 +16,7 @@ import (
 func auditPage() kit.Page {
 	return kit.Define(kit.Page{
 		Experiment: "audit",
-		ForFiles:   droppedPlan,
+		FileKnobs:  []string{"plan"},
 		Inherits:   []string{"scorer", "min_score"},
 		Also:       verifications,
 		Inline:     []string{"verify", "verify_quick"},

@@ -17,7 +17,7 @@ import (
 func chatPage() kit.Page {
 	return kit.Define(kit.Page{
 		Experiment: "chat",
-		ForFiles:   droppedPlan,
+		FileKnobs:  []string{"plan"},
 		Inherits:   []string{"scorer", "min_score"},
 		Also:       exampleChat,
 		Real:       true,

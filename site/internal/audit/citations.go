@@ -10,8 +10,6 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"groundlab/engine/agent/auditor"
-	"groundlab/engine/input"
-	"groundlab/engine/lab"
 	"groundlab/engine/lab/audit"
 	"groundlab/engine/sdtm"
 	"groundlab/site/internal/kit"
@@ -19,15 +17,6 @@ import (
 
 // ownPlan is the value of the knob plan for the user's Markdown.
 const ownPlan = "files"
-
-// droppedPlan uses a plan that is among the files. A README is none.
-func droppedPlan(files []input.File) map[string]string {
-	rules, _ := lab.Find("rules")
-	if slices.ContainsFunc(files, func(f input.File) bool { return lab.Recognises(rules, f) }) {
-		return map[string]string{"plan": ownPlan}
-	}
-	return nil
-}
 
 // threshold is what the audit inherits from a page that has the user's plan.
 func threshold(c *kit.Ctx, minScore float64) map[string]string {

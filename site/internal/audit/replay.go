@@ -39,8 +39,13 @@ func replayView(c *kit.Ctx, r *audit.Replay) kit.View {
 	if r.Invented {
 		v.BuiltIn = []string{c.T("audit.built_in.study")}
 	}
+	if len(r.Corrections) > 0 {
+		v.Headlines[2].Metric = "corrected_facts"
+		v.Sections = append(v.Sections, kit.Section{ID: "corrections", Title: c.Term("table", "corrections"),
+			Body: g.Group{kit.Note(c.P("replay.corrections.note")), c.Table(c.ResultTable("corrections"))}})
+	}
 	if len(r.Differences) > 0 {
-		v.Sections = append(v.Sections, kit.Section{ID: "differences", Title: c.Term("table", "differences"), Body: c.Table(withStates(c, "differences", 2))})
+		v.Sections = append(v.Sections, kit.Section{ID: "differences", Title: c.Term("table", "differences"), Body: c.Table(withCauses(c, withStates(c, "differences", 2)))})
 	}
 	if len(r.Inputs) > 0 {
 		v.Sections = append(v.Sections, kit.Section{ID: "inputs", Title: c.Term("table", "inputs"), Body: c.Table(withStates(c, "inputs", 1))})
@@ -71,6 +76,40 @@ func withStates(c *kit.Ctx, name string, column int) kit.Table {
 	}
 	return t
 }
+
+func causeBadge(c *kit.Ctx, cause audit.Cause) g.Node {
+	tone := map[audit.Cause]kit.Tone{audit.OtherInputs: kit.Plain, audit.Corrected: kit.Warn, audit.Unexplained: kit.Bad}[cause]
+	return kit.Badge(tone, c.T("replay.cause."+cause.String()))
+}
+
+// withCauses draws the last column of the differences as badges.
+func withCauses(c *kit.Ctx, t kit.Table) kit.Table {
+	row, last := t.Row, len(t.Columns)-1
+	t.Row = func(i int) []any {
+		cells := row(i)
+		cells[last] = kit.Rich{Value: cells[last], Node: causeBadge(c, audit.Cause(cells[last].(string)))}
+		return cells
+	}
+	return t
+}
+
+// gravity ranks a fact, by its label: 0 if it is the same, then corrected, then any other.
+type gravity map[string]int
+
+const corrected = 1
+
+func gravityOf(r *audit.Replay) gravity {
+	ranks := gravity{}
+	for _, d := range r.Differences {
+		ranks[d.Fact] = corrected
+		if d.Cause != audit.Corrected {
+			ranks[d.Fact]++
+		}
+	}
+	return ranks
+}
+
+func (ranks gravity) worstFirst(a, b agent.Replayed) int { return ranks[b.Label()] - ranks[a.Label()] }
 
 // inputList shows the files that differ first, each with the start of its hash.
 func inputList(c *kit.Ctx, r *audit.Replay) g.Node {
@@ -109,11 +148,18 @@ func factGrid(c *kit.Ctx, r *audit.Replay) chart.Grid {
 		{Name: c.T("replay.state.changed"), Color: chart.Red, Struck: true},
 		{Name: c.T("replay.state.missing"), Color: chart.Gray, Struck: true},
 	}}
+	if r.CorrectedFacts > 0 {
+		grid.Kinds = append(grid.Kinds, chart.CellKind{Name: c.T("replay.cause.corrected"), Color: chart.Orange})
+	}
 	var cells []chart.Cell
+	ranks := gravityOf(r)
 	for facts := range slices.Chunk(r.Replayed, each) {
-		i := slices.IndexFunc(facts, func(f agent.Replayed) bool { return f.State.Differs() })
-		shown := facts[max(i, 0)]
-		cells = append(cells, chart.Cell{Kind: slices.Index(states, shown.State), Tip: kit.Clip(shown.Label()+" "+shown.Key+" "+change(c, shown), 160)})
+		shown := slices.MinFunc(facts, ranks.worstFirst)
+		kind := slices.Index(states, shown.State)
+		if ranks[shown.Label()] == corrected {
+			kind = len(states)
+		}
+		cells = append(cells, chart.Cell{Kind: kind, Tip: kit.Clip(shown.Label()+" "+shown.Key+" "+change(c, shown), 160)})
 	}
 	width := perRow
 	if c.Narrow {
@@ -137,10 +183,15 @@ func change(c *kit.Ctx, f agent.Replayed) string {
 func firstDifferences(c *kit.Ctx, r *audit.Replay) g.Node {
 	const most = 4
 	var items g.Group
-	for _, f := range r.Replayed {
-		if f.State.Differs() && len(items) < most {
-			items = append(items, h.Li(kit.Span("note", g.Text(f.Label())), h.Code(g.Text(kit.Clip(f.Key, 60))), h.Strong(g.Text(kit.Clip(change(c, f), 80)))))
+	ranks := gravityOf(r)
+	for _, f := range slices.SortedStableFunc(slices.Values(r.Replayed), ranks.worstFirst)[:min(most, r.ChangedFacts)] {
+		var badge g.Node
+		if ranks[f.Label()] == corrected {
+			badge = causeBadge(c, audit.Corrected)
+		} else if r.ChangedInputs == 0 {
+			badge = causeBadge(c, audit.Unexplained)
 		}
+		items = append(items, h.Li(kit.Span("note", g.Text(f.Label())), h.Code(g.Text(kit.Clip(f.Key, 60))), h.Strong(g.Text(kit.Clip(change(c, f), 80))), badge))
 	}
 	return g.Group{
 		g.If(len(items) == 0, h.P(kit.Verdict(true, c.T("replay.all_same", "n", r.FactCount), ""))),

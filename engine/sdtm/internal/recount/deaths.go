@@ -31,8 +31,8 @@ type register struct {
 	isDeath    func(ds row) bool
 }
 
-func (c Counter) register(version standard.Version) register {
-	terms := version.DeathTerms()
+func (c Counter) register() register {
+	terms := standard.DeathTerms()
 	isDeath := func(r row) bool { return slices.Contains(terms, r.term("DSDECOD")) }
 	return register{
 		inDM: subjectsOf(c.single("DM"), func(r row) bool { return r.term("DTHFL") == "Y" || c.span(r, "DTHDTC").given() }),
@@ -50,7 +50,7 @@ func (d register) died(r row) span {
 
 // FatalEndDate counts the fatal events that do not end with the death.
 func (c Counter) FatalEndDate(ae standard.Table) Question {
-	deaths := c.register(ae.Version)
+	deaths := c.register()
 	return func(r row) answer {
 		end, died := c.span(r, "AEENDTC"), deaths.died(r)
 		return min(sure(r.term("AEOUT") == "FATAL"), max(sure(died.given() && !end.given()), c.apart(end, died)))
@@ -59,7 +59,7 @@ func (c Counter) FatalEndDate(ae standard.Table) Question {
 
 // AfterDeath counts the onsets and doses that follow a death.
 func (c Counter) AfterDeath(t standard.Table) Question {
-	deaths := c.register(t.Version)
+	deaths := c.register()
 	variables := map[string][]string{"AE": {"AESTDTC"}, "EX": {"EXSTDTC", "EXENDTC"}}[t.Domain]
 	return anyOf(variables, func(r row, v string) answer {
 		dead := deaths.inDM[r.subject()] || deaths.inDS[r.subject()]
@@ -69,7 +69,7 @@ func (c Counter) AfterDeath(t standard.Table) Question {
 
 // DeathMismatch counts the subjects on whose death the datasets disagree.
 func (c Counter) DeathMismatch(dm standard.Table) Question {
-	deaths := c.register(dm.Version)
+	deaths := c.register()
 	witnesses := []map[string]bool{
 		deaths.inDM, deaths.inDS, subjectsOf(c.domain("AE"), fatal), subjectsOf(c.domain("DD"), always),
 		subjectsOf(c.domain("SS"), func(r row) bool { return r.term("SSSTRESC") == "DEAD" }),

@@ -7,11 +7,11 @@ import (
 
 // Owners lists the variables that say whom or what a row is about: a subject, an
 // associated person, a pool of animals or a device. A row needs a value in one of
-// them (CORE-000107). The first version knows only subjects.
+// them (CORE-000107).
 func (t Table) Owners() []string {
 	var owners []string
 	switch {
-	case t.Version < Second, t.in("DM ADSL"):
+	case t.in("DM ADSL"):
 	case t.associated():
 		owners = []string{"APID"}
 	case t.in("DI DO DT") && !t.Has("USUBJID"):
@@ -30,13 +30,13 @@ func (t Table) Owners() []string {
 
 // associated reports whether the domain is one of associated persons, such as APMH.
 func (t Table) associated() bool {
-	return t.Version >= Second && len(t.Domain) == 4 && strings.HasPrefix(t.Domain, "AP")
+	return len(t.Domain) == 4 && strings.HasPrefix(t.Domain, "AP")
 }
 
 // ofDevices gives the required variables and the key of a domain of the guide for
 // medical devices. A sponsor's own domain of the same name has no SPDEVID.
 func (t Table) ofDevices() (required string, key []string, found bool) {
-	if t.Version < Second || t.Has("USUBJID") && !t.Has("SPDEVID") {
+	if t.Has("USUBJID") && !t.Has("SPDEVID") {
 		return "", nil, false
 	}
 	bySubject := append(t.Present("USUBJID"), t.names("SPDEVID --SEQ")...)

@@ -20,16 +20,6 @@ const (
 	ADaM
 )
 
-// Version is a version of the checklist. What an older one expects never changes,
-// since stored traces replay under it.
-type Version int
-
-// The versions.
-const (
-	First Version = iota + 1
-	Second
-)
-
 // Supplement is the domain of every SUPP-- dataset.
 const Supplement = "SUPP"
 
@@ -39,16 +29,15 @@ type Table struct {
 	Model Model
 	// Domain is "QS" for both QS and its split file QSAA. An ADaM dataset is a
 	// domain of its own.
-	Domain  string
-	Version Version
+	Domain string
 }
 
 // Classify places a dataset. With an Unknown model it goes by the name.
-func Classify(d *dataset.Dataset, model Model, version Version) Table {
+func Classify(d *dataset.Dataset, model Model) Table {
 	domain, declared := d.Name, declaredDomain(d)
 	switch {
 	case model == ADaM, model == Unknown && len(d.Name) > 2 && strings.HasPrefix(d.Name, "AD") && !strings.HasPrefix(d.Name, "ADVERSE"):
-		return Table{d, ADaM, domain, version}
+		return Table{d, ADaM, domain}
 	case strings.HasPrefix(d.Name, Supplement), d.Column("QNAM") != nil && d.Column("RDOMAIN") != nil:
 		domain = Supplement
 	case len(d.Name) == 2, slices.Contains([]string{"RELREC", "RELSUB", "RELSPEC", "POOLDEF"}, d.Name):
@@ -57,9 +46,9 @@ func Classify(d *dataset.Dataset, model Model, version Version) Table {
 	case declared != "":
 		domain = declared
 	case model == Unknown:
-		return Table{d, Unknown, domain, version}
+		return Table{d, Unknown, domain}
 	}
-	return Table{d, SDTM, domain, version}
+	return Table{d, SDTM, domain}
 }
 
 func declaredDomain(d *dataset.Dataset) string {
@@ -73,10 +62,10 @@ func declaredDomain(d *dataset.Dataset) string {
 type Study []Table
 
 // Of classifies every dataset of a study.
-func Of(study *dataset.Study, version Version) Study {
+func Of(study *dataset.Study) Study {
 	tables := make(Study, len(study.Datasets))
 	for i, d := range study.Datasets {
-		tables[i] = Classify(d, Unknown, version)
+		tables[i] = Classify(d, Unknown)
 	}
 	return tables
 }

@@ -23,9 +23,6 @@ func (t Table) Codelist(variable string) []string {
 }
 
 func (t Table) codelist(variable string) string {
-	if t.Version == First {
-		return firstCodelist(variable)
-	}
 	// A flag that only marks rows is Y or null (CORE-000006, -000170, -000260).
 	marks := strings.HasSuffix(variable, "FL") && (strings.HasPrefix(variable, "ANL") || strings.HasPrefix(variable, "AOCC"))
 	switch {
@@ -34,15 +31,7 @@ func (t Table) codelist(variable string) string {
 		return "Y"
 	case variable == "--SPCUFL":
 		return "N"
-	case listed(variable, "AECONTRT AESINTV AEUNANT"):
-		return "Y|N"
-	case variable == "AEACN": // with the several actions in SUPPAE
-		return firstCodelist(variable) + "|MULTIPLE"
 	}
-	return firstCodelist(variable)
-}
-
-func firstCodelist(variable string) string {
 	switch variable {
 	case "SEX":
 		return "M|F|U|INTERSEX|UNDIFFERENTIATED"
@@ -58,12 +47,13 @@ func firstCodelist(variable string) string {
 	case "AEOUT":
 		return "FATAL|NOT RECOVERED/NOT RESOLVED|RECOVERED/RESOLVED|RECOVERED/RESOLVED WITH SEQUELAE|RECOVERING/RESOLVING|UNKNOWN"
 	case "AEACN":
-		return "DOSE INCREASED|DOSE NOT CHANGED|DOSE RATE REDUCED|DOSE REDUCED|DRUG INTERRUPTED|DRUG WITHDRAWN|NOT APPLICABLE|UNKNOWN"
+		return "DOSE INCREASED|DOSE NOT CHANGED|DOSE RATE REDUCED|DOSE REDUCED|DRUG INTERRUPTED|DRUG WITHDRAWN|NOT APPLICABLE|UNKNOWN|" +
+			"MULTIPLE" // with the several actions in SUPPAE
 	case "DSCAT":
 		return "DISPOSITION EVENT|PROTOCOL MILESTONE|OTHER EVENT"
-	case "AESER", "AESCAN", "AESCONG", "AESDISAB", "AESDTH", "AESHOSP", "AESLIFE", "AESOD", "AESMIE",
+	case "AESER", "AESCAN", "AESCONG", "AESDISAB", "AESDTH", "AESHOSP", "AESLIFE", "AESOD", "AESMIE", "AECONTRT", "AESINTV", "AEUNANT",
 		"SAFFL", "EFFFL", "ITTFL", "FASFL", "PPROTFL", "RANDFL", "ENRLFL", "COMPLFL", "TRTEMFL",
-		"DTHFL", "--BLFL", "--LOBXFL", "--DRVFL", "--PRESP":
+		"DTHFL":
 		return "Y|N"
 	case "--OCCUR", "--FAST":
 		return "Y|N|U|NA"
@@ -85,10 +75,7 @@ func (t Table) AllCriteria() bool {
 }
 
 // DeathTerms lists the values of DSDECOD that record a death. SEND has its own.
-func (v Version) DeathTerms() []string {
-	if v == First {
-		return []string{"DEATH"}
-	}
+func DeathTerms() []string {
 	return strings.Split("DEATH|ACCIDENTAL DEATH|FOUND DEAD|INTERIM SACRIFICE|MORIBUND SACRIFICE|"+
 		"NON-MORIBUND SACRIFICE|RECOVERY SACRIFICE|TERMINAL SACRIFICE", "|")
 }

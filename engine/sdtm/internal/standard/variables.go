@@ -12,7 +12,7 @@ func (t Table) AboutSubjects() bool {
 }
 
 func (t Table) ofDesign() bool {
-	return t.in("TA TD TE TI TM TS TT TV TX OI") || t.Version >= Second && t.in("TP AC") && !t.Has("USUBJID")
+	return t.in("TA TD TE TI TM TS TT TV TX OI") || t.in("TP AC") && !t.Has("USUBJID")
 }
 
 // Required lists the variables that a dataset must have, and those of them that
@@ -22,8 +22,8 @@ func (s Study) Required(t Table) (variables, filled []string) {
 	variables = t.withOwners(t.names(s.required(t)))
 	optional := t.names("IDVAR IDVARVAL")
 	switch owners := t.Owners(); {
-	case t.in("DE") && t.Has("SPDEVID") && t.Version >= Second: // an event always has its device
-	case len(owners) > 1, t.in("RELREC CO"), t.Version == First && t.Model != ADaM && t.Has("POOLID"):
+	case t.in("DE") && t.Has("SPDEVID"): // an event always has its device
+	case len(owners) > 1, t.in("RELREC CO"):
 		optional = append(optional, owners...)
 	}
 	filled = variables
@@ -63,7 +63,7 @@ func (s Study) required(t Table) string {
 		return study + "IETESTCD IETEST"
 	case t.in("TV"):
 		return study + "VISITNUM"
-	case t.keyless():
+	case t.ofDesign():
 		return study
 	case t.associated() && t.in("APDM APSV"):
 		return subject
@@ -79,14 +79,6 @@ func (s Study) required(t Table) string {
 		return subject + "--SEQ COVAL"
 	}
 	return subject + "--SEQ " + t.topic()
-}
-
-// keyless reports whether the rows belong to nobody whom this version knows.
-func (t Table) keyless() bool {
-	if t.Version == First {
-		return !t.AboutSubjects()
-	}
-	return t.ofDesign()
 }
 
 // topic gives the variables that say what a row of a standard domain records.
@@ -148,7 +140,7 @@ func (t Table) Key() []string {
 		return with("IETESTCD", "TIVERS")
 	case t.in("TV"):
 		return with("VISITNUM", "ARMCD")
-	case t.in("RELSUB RELSPEC POOLDEF"), t.keyless():
+	case t.in("RELSUB RELSPEC POOLDEF"), t.ofDesign():
 		return nil
 	}
 	return with("USUBJID --SEQ", "POOLID")
@@ -184,9 +176,9 @@ func (t Table) startOf(end string) string {
 		return stem + "STDTC"
 	case t.Model != ADaM:
 		return ""
-	case end == "AENDT", end == "AENDTM" && t.Version >= Second:
+	case end == "AENDT", end == "AENDTM":
 		return strings.Replace(end, "EN", "ST", 1)
-	case end == "TRTEDT", end == "TRTEDTM" && t.Version >= Second:
+	case end == "TRTEDT", end == "TRTEDTM":
 		return strings.Replace(end, "E", "S", 1)
 	}
 	return ""

@@ -153,6 +153,13 @@ func TestAResultSavedInFormat1ReopensWithItsNumbers(t *testing.T) {
 	}
 }
 
+func TestAResultWithARetiredKnobReopens(t *testing.T) {
+	hash, err := reopen(input.Bytes("result.json", []byte(`{"format":1,"experiment":"audit","knobs":{"checklist":"2","plan":"en","subjects":40}}`)))
+	if subjects, _ := runLink(t, hash).Metric("dm.subjects"); err != nil || subjects != 40 {
+		t.Errorf("%s has %v subjects, error %v", hash, subjects, err)
+	}
+}
+
 func TestEveryResultReopensAsItself(t *testing.T) {
 	for _, first := range everyLink()[1:] {
 		saved, _ := runLink(t, first).MarshalJSON()

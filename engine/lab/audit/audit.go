@@ -36,8 +36,6 @@ type Audit struct {
 	// Auditor holds the study, the rules and the settings.
 	Auditor  auditor.Auditor
 	Invented bool
-
-	verified map[int]Verification // by the fact's ID
 }
 
 // FindingRow is one check's finding in one dataset.
@@ -156,7 +154,7 @@ func runAudit(in *experiment.Input) (*Audit, error) {
 	})
 	result := &Audit{
 		Figures: figures(study.Study, run), Listing: listing(study.Study, findings),
-		Record: record, Auditor: a, Invented: study.Invented, verified: map[int]Verification{},
+		Record: record, Auditor: a, Invented: study.Invented,
 	}
 	if study.Invented {
 		result.Planted = plantedRows(study.Planted, run.Checked)

@@ -3,6 +3,7 @@ package audit_test
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -65,16 +66,25 @@ func TestAuditGivesNullForWhatItCouldNotCheck(t *testing.T) {
 	})
 }
 
+// verifyAll names more facts than a test's audit has.
+func verifyAll() string {
+	knob := "verify="
+	for i := range 400 {
+		knob += "F" + strconv.Itoa(i+1) + "\n"
+	}
+	return knob
+}
+
 func TestAuditGoesByDomainWhateverTheFilesAreCalled(t *testing.T) {
 	const ae = "DOMAIN,USUBJID,AESEQ,AESTDTC\n"
-	result := runOnPlan(t, "audit", "",
+	result := runOnPlan(t, "audit", verifyAll(),
 		planFile("demographics.csv", "DOMAIN,USUBJID\nDM,A\nDM,B\n"), planFile("dosing.csv", "DOMAIN,USUBJID,EXSTDTC\nEX,A,2021-03-05\n"),
 		planFile("adverse events.csv", ae+"AE,A,1,2021-03-01\n"), planFile("ae2.csv", ae+"AE,A,2,2021-03-02\nAE,A,3,2021-03-09\n"),
 		planFile("study.csv", "X,Y\n1,2\n"))
 	wantFigures(t, result, map[string]float64{"dm.subjects": 2, "teae.before": 2, "teae.on_or_after": 1, "ae2.no_records": 1})
 	a := result.Value.(*audit.Audit)
-	for _, fact := range a.Audit.Run.Facts {
-		if v := a.Verify(t.Context(), fact); v.Recounted && !v.Agrees {
+	for i, fact := range a.Audit.Run.Facts {
+		if v := a.Verified[i].Verification; v.Recounted && !v.Agrees {
 			t.Errorf("%v was recounted as %d", fact, v.Recount)
 		}
 	}
@@ -118,10 +128,10 @@ func TestAuditCitesEachFindingsOwnSection(t *testing.T) {
 }
 
 func TestEveryCountInAnAuditReplaysAndRecounts(t *testing.T) {
-	a := runOnPlan(t, "audit", "faults=all|subjects=60|dates=interval").Value.(*audit.Audit)
+	a := runOnPlan(t, "audit", "faults=all|subjects=60|dates=interval|"+verifyAll()).Value.(*audit.Audit)
 	counts := 0
-	for _, fact := range a.Audit.Run.Facts {
-		v := a.Verify(t.Context(), fact)
+	for i, fact := range a.Audit.Run.Facts {
+		v := a.Verified[i].Verification
 		if v.Err != nil || v.Replayed != fact.Value || v.Recounted && !v.Agrees {
 			t.Errorf("%v: %+v", fact, v)
 		}

@@ -107,15 +107,8 @@ func (a *Audit) quick(fact agent.Fact) bool {
 	return strings.HasPrefix(fact.Key, "rule") || rows <= quickTotalRows || counted && rows <= quickRows
 }
 
-// Verify replays and recounts a fact, the first time that it is asked to.
-func (a *Audit) Verify(ctx context.Context, fact agent.Fact) Verification {
-	return a.verify(ctx, fact, func(int, int) error { return ctx.Err() })
-}
-
+// verify replays and recounts a fact.
 func (a *Audit) verify(ctx context.Context, fact agent.Fact, progress func(done, total int) error) Verification {
-	if v, done := a.verified[fact.ID]; done {
-		return v
-	}
 	var v Verification
 	v.Replayed, v.Err = a.Auditor.Replay(ctx, fact)
 	count, counted := a.Audit.Count(fact.ID)
@@ -127,9 +120,6 @@ func (a *Audit) verify(ctx context.Context, fact agent.Fact, progress func(done,
 	case shareOf(fact.Key) != nil:
 		v.Recount, v.Err = a.recountTotal(shareOf(fact.Key), progress)
 		v.Recounted, v.Agrees = a.Audit.Run.Stop == agent.Answered || a.Marks != nil, float64(v.Recount) == fact.Value.Number
-	}
-	if v.Err == nil {
-		a.verified[fact.ID] = v
 	}
 	return v
 }

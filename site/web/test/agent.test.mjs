@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cli, download, metric, settled, shared, visit } from "./browser.mjs";
+import { cli, download, metric, root, settled, shared, visit } from "./browser.mjs";
 import { borrow, giveBack, test } from "./suite.mjs";
 
 async function press(page, selector) {
@@ -51,6 +51,17 @@ test("a trace of the pilot replays, and names a file that changed", { skip: pilo
   await page.click('[data-remove="ex.xpt"]');
   assert.equal(await metric(page, "changed_inputs"), 1);
   assert.match(await page.textContent(".hashes li"), /ex\.xpt.*missing/);
+  await giveBack(page);
+});
+
+test("an old trace replays, and says what has been corrected since", async () => {
+  const study = ["ae", "dm", "ex", "suppae"].map((name) => `engine/testdata/cases/missed-faults/study/${name}.csv`);
+  const files = [...study, "engine/lab/audit/testdata/first/missed-faults.jsonl"].map((name) => join(root, name));
+  const page = await borrow("#/replay");
+  await page.setInputFiles("#files", files);
+  assert.equal(await metric(page, "corrected_facts"), 11);
+  assert.equal(await metric(page, "identical"), 0);
+  assert.match(await page.textContent("#section-corrections"), /Times of day now count/);
   await giveBack(page);
 });
 

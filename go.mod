@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/kljensen/snowball v0.10.0
-	github.com/thedatashed/xlsxreader v1.2.8
+	github.com/tidwall/gjson v1.22.1
 	github.com/yuin/goldmark v1.8.7
 	golang.org/x/text v0.44.0
 	maragu.dev/gomponents v1.4.0
@@ -12,7 +12,6 @@ require (
 
 require (
 	github.com/BurntSushi/toml v1.4.1-0.20240526193622-a339e1f7089c // indirect
-	github.com/tidwall/gjson v1.22.1 // indirect
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
 	golang.org/x/exp/typeparams v0.0.0-20231108232855-2478ac86f678 // indirect

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"groundlab/engine/input"
-	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
 )
@@ -74,7 +74,7 @@ func calibrateExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "calibrate", Lab: "audit",
 		Knobs: append([]experiment.Knob{
-			scorerKnob(), givenPlanKnob(),
+			scorerKnob(), planKnob(isDocument),
 			experiment.With(experiment.Float("grid", 0.05, 0.001, 0.5, 0.01), experiment.Explore(0.01, 0.25, 0.01)),
 		}, experiment.RecordKnobs()...),
 		Accepts:    append(planExtensions(), questionExtensions()...),

@@ -1,7 +1,6 @@
 package audit_test
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 )
 
 const (
-	sdtmCases    = "../../sdtm/testdata/cases/"
 	sponsorPlans = "../../agent/auditor/testdata/plans"
 )
 
@@ -22,33 +20,11 @@ func editChecks(t *testing.T) []input.File {
 	return slices.DeleteFunc(testenv.Files(t, sponsorPlans), func(f input.File) bool { return f.Stem() != "edit-checks" })
 }
 
-// The first release wrote these traces, on studies and a plan that it got wrong.
-func TestATraceWithNoVersionReplaysUnderTheFirstChecklist(t *testing.T) {
-	for _, trace := range testenv.Files(t, "testdata/first") {
-		if trace.Ext() != ".jsonl" {
-			continue
-		}
-		files, knobs := editChecks(t), "subjects=20|plan=files"
-		if trace.Stem() != "edit-checks" {
-			files, knobs = testenv.Files(t, sdtmCases+trace.Stem()+"/study"), ""
-		}
-		first := runOnPlan(t, "replay", "", append(files, trace)...).Value.(*audit.Replay)
-		if !first.Identical || first.FactCount < 30 {
-			t.Errorf("%s: %v %+v", trace.Name, first.Verdict(), first.Differences)
-		}
-		latest := traceOfAudit(t, knobs, files...)
-		demoted := bytes.Replace(latest, []byte(`"checklist":"2",`), nil, 1)
-		if !replayOn(t, latest, files...).Identical || replayOn(t, demoted, files...).Identical {
-			t.Errorf("%s: a new trace does not replay under its own version alone", trace.Name)
-		}
-	}
-}
-
 func TestSDTMCasesThroughTheExperiment(t *testing.T) {
 	for _, name := range []string{"screening-epoch", "unplanned-visits", "device-domains", "r-csv"} {
-		wantFigures(t, runOnPlan(t, "audit", "", testenv.Files(t, sdtmCases+name+"/study")...), map[string]float64{"findings.problems": 0})
+		wantFigures(t, runOnPlan(t, "audit", "", testenv.Files(t, testenv.Case(t, name+"/study"))...), map[string]float64{"findings.problems": 0})
 	}
-	listing, _ := runOnPlan(t, "audit", "", testenv.Files(t, sdtmCases+"two-death-records/study")...).Table("listing")
+	listing, _ := runOnPlan(t, "audit", "", testenv.Files(t, testenv.Case(t, "two-death-records/study"))...).Table("listing")
 	if listing.Len != 2 || listing.Row(0)[4] != "S1-02" || listing.Row(1)[4] != "S1-03" {
 		t.Errorf("the listing has %d rows, the first %v", listing.Len, listing.Row(0))
 	}

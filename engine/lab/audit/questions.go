@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"groundlab/engine/internal/read"
-	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/records"
+	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
 )

@@ -2,12 +2,13 @@ package audit
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
-	"groundlab/engine/lab/audit/internal/qcplan"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/sdtm/qcplan"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
 )
@@ -64,13 +65,13 @@ type chunkRow struct {
 func rulesExperiment() experiment.Experiment {
 	inPlansLanguage := experiment.Derived(func(earlier experiment.Knobs, files []input.File) any {
 		if earlier.Text("plan") == ownPlan && len(files) > 0 {
-			return firstQuestion(openingLanguage(files[0]))
+			return firstQuestion(openingLanguage(files[max(0, slices.IndexFunc(files, isDocument))]))
 		}
 		return firstQuestion(text.Lang(earlier.Text("plan")))
 	})
 	return experiment.Define(experiment.Experiment{
 		ID: "rules", Lab: "audit",
-		Knobs: append(ruleKnobs(givenPlanKnob()),
+		Knobs: append(ruleKnobs(isDocument),
 			experiment.With(experiment.Text("query", firstQuestion(text.English), maxQueryChars), inPlansLanguage, experiment.Resets("ui.hit")),
 			experiment.Int("top_k", 5, 1, 20),
 		),

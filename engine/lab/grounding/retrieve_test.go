@@ -9,6 +9,7 @@ import (
 
 	"groundlab/engine/internal/testenv"
 	"groundlab/engine/lab/grounding"
+	"groundlab/engine/lab/internal/labtest"
 	"groundlab/engine/model"
 	"groundlab/engine/text"
 )

@@ -3,14 +3,11 @@ package verifier_test
 import (
 	"encoding/json"
 	"math"
-	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"groundlab/engine/input"
-	"groundlab/engine/internal/read"
 	"groundlab/engine/internal/testenv"
 	"groundlab/engine/lab"
 	"groundlab/engine/lab/verifier"
@@ -120,9 +117,9 @@ func TestLongSolutionsDoNotUnderflowIntoTies(t *testing.T) {
 func TestUnusableSamplesAreRefused(t *testing.T) {
 	for want, f := range map[string]input.File{
 		"Set fields=completions=… to one of: text": jsonl(`{"text": "hello"}`),
-		"not the sample's own": jsonl(grouped, `{"problem": "p", "answer": "9", "completion": "9"}`),
-		"no data":           jsonl(""),
-		"1,024 samples":     jsonl(slices.Repeat([]string{`{"id": 1, "completion": "1"}`}, 1025)...),
+		"not the sample's own":                     jsonl(grouped, `{"problem": "p", "answer": "9", "completion": "9"}`),
+		"no data":                                  jsonl(""),
+		"1,024 samples":                            jsonl(slices.Repeat([]string{`{"id": 1, "completion": "1"}`}, 1025)...),
 	} {
 		if got := refusal(t, "rank-samples", f); !strings.Contains(got, want) {
 			t.Errorf("%q does not say %q", got, want)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"groundlab/engine/lab"
+	"groundlab/engine/lab/internal/labtest"
 	"groundlab/engine/lab/yours"
 	"groundlab/engine/model"
 )

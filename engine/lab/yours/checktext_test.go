@@ -1,7 +1,6 @@
 package yours_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -10,6 +9,7 @@ import (
 
 	"groundlab/engine/internal/testenv"
 	"groundlab/engine/lab"
+	"groundlab/engine/lab/internal/labtest"
 	"groundlab/engine/lab/yours"
 	"groundlab/engine/model"
 )

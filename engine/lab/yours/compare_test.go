@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"groundlab/engine/lab/internal/labtest"
 )
 
 func TestCompareReproducesTheGSM8KFigures(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"groundlab/engine/internal/testenv"
+	"groundlab/engine/lab/internal/labtest"
 	"groundlab/engine/lab/yours"
 )
 

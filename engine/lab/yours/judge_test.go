@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"groundlab/engine/lab/internal/labtest"
 	"groundlab/engine/lab/yours"
 )
 

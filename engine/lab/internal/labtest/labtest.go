@@ -2,6 +2,7 @@
 package labtest
 
 import (
+	"context"
 	"math"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"groundlab/engine/input"
 	"groundlab/engine/internal/testenv"
 	"groundlab/engine/lab"
+	"groundlab/engine/model"
 )
 
 // Case is one run of an experiment on the user's files, and what it should give.
@@ -83,7 +85,7 @@ func PublicData(t testing.TB, name string) []input.File {
 
 // Script stands in for a model, to test what is done with its replies.
 type Script struct {
-	Reply func(model.Request) model.Reply
+	Reply  func(model.Request) model.Reply
 	Vector func(text string) ([]float32, error)
 }
 
@@ -108,4 +110,3 @@ func (s Script) Run(t *testing.T, experiment string, knobs map[string]string, fi
 	session := &model.Session{Recording: &model.Recording{Model: model.Info{Name: "script"}}, Backend: s}
 	return lab.Run(t.Context(), lab.Request{Experiment: experiment, Knobs: knobs, Files: Files(files...), Model: session})
 }
-

@@ -1,5 +1,13 @@
 package trial
 
+import (
+	"strings"
+	"testing"
+
+	"groundlab/engine/detect"
+	"groundlab/engine/world"
+)
+
 func TestAFaultlessJudgePassesTheTrial(t *testing.T) {
 	w, _ := world.New(world.DefaultParams(), nil)
 	cases, judge := Cases(w), world.NewJudge(world.JudgeErrors{})

@@ -3,7 +3,7 @@ module groundlab
 go 1.26.0
 
 require (
-	github.com/kljensen/snowball v0.10.0
+	github.com/blevesearch/snowballstem v0.9.0
 	github.com/thedatashed/xlsxreader v1.2.8
 	github.com/yuin/goldmark v1.8.7
 	golang.org/x/text v0.44.0

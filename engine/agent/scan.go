@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"groundlab/engine/internal/words"
 	"groundlab/engine/text"
 )
 
@@ -37,7 +38,7 @@ type sentence struct {
 
 // scan cuts a line into sentences, and finds their values and labels.
 func (r proseReader) scan(line string) []sentence {
-	quoted := r.quotations(line)
+	quoted, ends := r.quotations(line), sentenceEnds(strings.ReplaceAll(line, "\r", " "))
 	var sentences []sentence
 	var s sentence
 	previous := "" // the last Latin word
@@ -46,11 +47,11 @@ func (r proseReader) scan(line string) []sentence {
 		s.tokens = append(s.tokens, tokens...)
 		piece := line[at:to]
 		switch {
-		case endsSentence(piece, line[to:]):
+		case ends[to]:
 			s.to = to
 			sentences = append(sentences, s)
 			s = sentence{from: to}
-		case strings.Contains(" , ; and but while ， ； 、 和 而 ", " "+piece+" "):
+		case words.Among(piece, ", ; and but while ， ； 、 和 而"):
 			s.pauses = append(s.pauses, at)
 		}
 		if startsWord(rune(piece[0])) && piece[0] < utf8.RuneSelf {
@@ -62,10 +63,14 @@ func (r proseReader) scan(line string) []sentence {
 	return append(sentences, s)
 }
 
-// endsSentence lets a label stand after its sentence's full stop.
-func endsSentence(mark, rest string) bool {
-	ends := strings.Contains(" 。 ！ ？ ", " "+mark+" ") || strings.Contains(".!?", mark) && strings.HasPrefix(rest, " ")
-	return ends && !startsWithLabel(rest)
+// sentenceEnds finds where a line's sentences end. A label after a full stop belongs to it.
+func sentenceEnds(line string) map[int]bool {
+	ends, at := map[int]bool{}, 0
+	for _, s := range words.Sentences(line) {
+		at += strings.Index(line[at:], s) + len(s)
+		ends[at] = at < len(line)
+	}
+	return ends
 }
 
 // tokensAt reads the next piece of a line: a quotation, labels, a word or one character.

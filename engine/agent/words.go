@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"groundlab/engine/internal/words"
 )
 
 const joiners = ".,-_:/"
@@ -53,16 +56,14 @@ func wordAt(s string, at int, word string) bool {
 	return !startsWord(before) && before != '_' && !startsWord(after) && after != '_'
 }
 
-// parseNumber takes commas only between thousands, as "2,4" is two numbers.
+// parseNumber reads a word that is all one number, with any sign.
 func parseNumber(word string) (float64, bool) {
-	whole, _, _ := strings.Cut(word, ".")
-	for _, group := range strings.Split(whole, ",")[1:] {
-		if len(group) != 3 {
-			return 0, false
-		}
+	digits, negative := strings.CutPrefix(word, "-")
+	x, size := words.Figure(digits)
+	if negative {
+		x = -x
 	}
-	x, err := strconv.ParseFloat(strings.ReplaceAll(word, ",", ""), 64)
-	return x, err == nil
+	return x, size == len(digits) && !math.IsNaN(x)
 }
 
 func isCapitals(word string) bool {

@@ -3,13 +3,9 @@ package detect
 import (
 	"iter"
 	"math"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"groundlab/engine/fmath"
+	"groundlab/engine/internal/words"
 )
 
 // Unigram is the cheapest scorer of SelfCheckGPT (Manakul, Liusie and Gales,
@@ -32,8 +28,8 @@ func NewUnigram(answer string, samples ...string) *Unigram {
 }
 
 func (u *Unigram) count(text string) {
-	for start, end := range unigramSpans(text) {
-		u.counts[unigramKey(text[start:end])]++
+	for _, key := range unigramTokens(text) {
+		u.counts[key]++
 		u.total++
 	}
 }
@@ -59,10 +55,10 @@ type UnigramToken struct {
 // as one that was counted once.
 func (u *Unigram) Score(sentence string) UnigramScore {
 	var s UnigramScore
-	for start, end := range unigramSpans(sentence) {
-		count := u.counts[unigramKey(sentence[start:end])]
+	for t, key := range unigramTokens(sentence) {
+		count := u.counts[key]
 		surprise := fmath.Log(float64(max(u.total, 1)) / float64(max(count, 1)))
-		s.Tokens = append(s.Tokens, UnigramToken{start, end, count, surprise})
+		s.Tokens = append(s.Tokens, UnigramToken{t.Start, t.End(), count, surprise})
 		s.Max, s.Mean = max(s.Max, surprise), s.Mean+surprise
 	}
 	s.Mean /= float64(len(s.Tokens))
@@ -72,54 +68,13 @@ func (u *Unigram) Score(sentence string) UnigramScore {
 	return s
 }
 
-// unigramSpans gives the start and end of each token: a run of letters and
-// digits, or any other visible character alone. Chinese and Japanese put no
-// blanks between words, so each of their characters is a token.
-func unigramSpans(text string) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		start, inWord := -1, false
-		for i, r := range text {
-			word, visible := 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9', r > ' '
-			if r >= utf8.RuneSelf {
-				if start >= 0 && unicode.IsMark(r) {
-					continue // an accent belongs to the letter before it
-				}
-				word = (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
-				visible = unicode.IsPrint(r)
-			}
-			if word && inWord {
-				continue
-			}
-			if start >= 0 && !yield(start, i) {
+// unigramTokens gives each word, Chinese character and punctuation mark, with its folded spelling.
+func unigramTokens(text string) iter.Seq2[words.Token, string] {
+	return func(yield func(words.Token, string) bool) {
+		for t := range words.Tokens(text) {
+			if t.Class != words.Blank && !yield(t, words.Fold(t.Text)) {
 				return
 			}
-			start, inWord = -1, word
-			if visible {
-				start = i
-			}
-		}
-		if start >= 0 {
-			yield(start, len(text))
 		}
 	}
-}
-
-// unigramKey makes one token of the ways to type it: in either case, with a
-// composed or a separate accent, at full or half width, curly or straight.
-func unigramKey(token string) string {
-	plain := 0
-	for plain < len(token) && token[plain] < utf8.RuneSelf && (token[plain] < 'A' || token[plain] > 'Z') {
-		plain++
-	}
-	if plain == len(token) { // as most are
-		return token
-	}
-	token = norm.NFKC.String(token)
-	switch token {
-	case "‘", "’":
-		return "'"
-	case "“", "”":
-		return `"`
-	}
-	return strings.ToLower(token)
 }

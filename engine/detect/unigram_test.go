@@ -20,11 +20,11 @@ func TestUnigramTokens(t *testing.T) {
 	for text, want := range map[string]string{
 		"She’s (1820–76)...":       "she ' s ( 1820 – 76 ) . . .",
 		"她生于１９５２年，在MIT任教。":         "她 生 于 1952 年 , 在 mit 任 教 。",
-		"Cafe\u0301\u00a0CAFÉ\x00": "café café",
+		"Cafe\u0301\u00a0CAFÉ\x00": "cafe cafe",
 	} {
 		var got []string
-		for start, end := range unigramSpans(text) {
-			got = append(got, unigramKey(text[start:end]))
+		for _, key := range unigramTokens(text) {
+			got = append(got, key)
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%q: got %q", text, got)

@@ -5,9 +5,11 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"groundlab/engine/internal/words"
 )
 
-// Lists of words, for [among].
+// Lists of words, for [words.Among].
 const (
 	turningWords = "but however although though while whereas because so now currently"
 	negations    = "not no never cannot unable without neither nor none nothing insufficient lack lacks impossible"
@@ -25,15 +27,6 @@ const (
 
 var chineseIgnorance = []string{"不知道", "不清楚", "不确定", "无法", "没有提", "未提", "没有相关", "未知"}
 
-func among(word, list string) bool {
-	for candidate := range strings.FieldsSeq(list) {
-		if candidate == word {
-			return true
-		}
-	}
-	return false
-}
-
 func containsAny(s string, phrases []string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(s, phrase) })
 }
@@ -50,35 +43,20 @@ type clause []token
 var spelledOut = strings.NewReplacer("n't", " not", "n’t", " not", "N'T", " not", "N’T", " not", "N/A", "unknown", "n/a", "unknown", "dont", "do not")
 
 func clausesOf(reply string) []clause {
-	plain := spelledOut.Replace(reply)
 	clauses := []clause{nil}
-	for plain != "" {
-		word := nextWord(plain)
-		plain = plain[len(word):]
-		first, _ := utf8.DecodeRuneInString(word)
+	for t := range words.Tokens(spelledOut.Replace(reply)) {
+		first, _ := utf8.DecodeRuneInString(t.Text)
 		last := &clauses[len(clauses)-1]
-		lower := strings.ToLower(word)
+		lower := strings.ToLower(t.Text)
 		switch {
-		case word == "." && last.endsInAbbreviation():
-		case strings.ContainsRune(".,;!?()\n—–。，；！？（）", first), among(lower, turningWords):
+		case t.Text == "." && last.endsInAbbreviation():
+		case strings.ContainsRune(".,;!?()\n—–。，；！？（）", first), words.Among(lower, turningWords):
 			clauses = append(clauses, nil)
-		case unicode.IsLetter(first) || unicode.IsDigit(first):
+		case t.Class == words.Word || t.Class == words.Character:
 			*last = append(*last, token{lower, unicode.IsUpper(first)})
 		}
 	}
 	return clauses
-}
-
-// nextWord returns the letters and digits at the start of s, or else one character.
-func nextWord(s string) string {
-	end := strings.IndexFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) || unicode.Is(unicode.Han, r) })
-	switch {
-	case end < 0:
-		return s
-	case end == 0:
-		_, end = utf8.DecodeRuneInString(s)
-	}
-	return s[:end]
 }
 
 func (c clause) endsInAbbreviation() bool {
@@ -86,19 +64,19 @@ func (c clause) endsInAbbreviation() bool {
 		return false
 	}
 	last := c[len(c)-1].lower
-	return len(last) == 1 || among(last, "dr ph prof mr ms mrs")
+	return len(last) == 1 || words.Among(last, "dr ph prof mr ms mrs")
 }
 
 func (c clause) has(list string) bool {
-	return slices.ContainsFunc(c, func(w token) bool { return among(w.lower, list) })
+	return slices.ContainsFunc(c, func(w token) bool { return words.Among(w.lower, list) })
 }
 
 // denies reports whether the value at a place is ruled out: "not X", "rather
 // than X", "X is not right". "No doubt" and "not only" rule nothing out.
 func (c clause) denies(at int) bool {
 	for i, w := range c[:at] {
-		idiom := among(c[i+1].lower, "doubt only other")
-		if among(w.lower, negations) && !idiom || among(w.lower, "rather instead unlike") {
+		idiom := words.Among(c[i+1].lower, "doubt only other")
+		if words.Among(w.lower, negations) && !idiom || words.Among(w.lower, "rather instead unlike") {
 			return true
 		}
 	}
@@ -126,6 +104,5 @@ func (c clause) pleadsIgnorance() bool {
 // hasFinishedSentence tells a reply that was cut while it rambled on from one
 // that was cut before it came to the point.
 func hasFinishedSentence(reply string) bool {
-	words := strings.Fields(reply)
-	return slices.ContainsFunc(words, func(word string) bool { return len(word) > 5 && strings.HasSuffix(word, ".") })
+	return slices.ContainsFunc(strings.Fields(reply), func(word string) bool { return len(word) > 5 && strings.HasSuffix(word, ".") })
 }

@@ -5,6 +5,8 @@ package grade
 import (
 	"slices"
 	"strings"
+
+	"groundlab/engine/internal/words"
 )
 
 // Question is what a reply is read against.
@@ -139,8 +141,8 @@ func isYear(word string) bool {
 	return len(word) == 4 && (word[0] == '1' || word[0] == '2') && strings.Trim(word, "0123456789") == ""
 }
 
-func spellsYear(words []string) bool {
-	return slices.Contains(words, "nineteen") || slices.Contains(words, "thousand")
+func spellsYear(own []string) bool {
+	return slices.Contains(own, "nineteen") || slices.Contains(own, "thousand")
 }
 
 // eventOf says what the year at a place is the year of: the event named last
@@ -161,11 +163,11 @@ func (c clause) eventOf(at int, asked YearOf) YearOf {
 
 func eventNamed(word string) YearOf {
 	switch {
-	case among(word, "born birth birthday birthdate b"):
+	case words.Among(word, "born birth birthday birthdate b"):
 		return Birth
-	case among(word, "doctorate doctoral phd ph dissertation thesis degree graduated"):
+	case words.Among(word, "doctorate doctoral phd ph dissertation thesis degree graduated"):
 		return Doctorate
-	case among(word, "directory cutoff update training died"):
+	case words.Among(word, "directory cutoff update training died"):
 		return otherEvent
 	}
 	return NoYear
@@ -173,7 +175,7 @@ func eventNamed(word string) YearOf {
 
 // guesses reports whether a clause ventures a name, as in "but probably Paris".
 func (q Question) guesses(c clause) bool {
-	at := slices.IndexFunc(c, func(w token) bool { return among(w.lower, guessWords) })
+	at := slices.IndexFunc(c, func(w token) bool { return words.Among(w.lower, guessWords) })
 	if at < 0 || c.pleadsIgnorance() || c.has("you your") { // advice is no guess
 		return false
 	}
@@ -187,7 +189,7 @@ func (q Question) ownWords(clauses []clause) (own []string) {
 	asked := slices.Concat(clausesOf(q.Text)...)
 	for _, w := range slices.Concat(clauses...) {
 		repeated := slices.ContainsFunc(asked, func(a token) bool { return a.lower == w.lower })
-		if !repeated && !among(w.lower, fillerWords) {
+		if !repeated && !words.Among(w.lower, fillerWords) {
 			own = append(own, w.lower)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"groundlab/engine/internal/markdown"
+	"groundlab/engine/internal/words"
 )
 
 const (
@@ -146,7 +147,7 @@ func plainHeading(markdown string) string {
 // sectionNumber finds the number that a heading opens with, as in "4.1 Onset",
 // "Section 4.1: Onset" or "第 4.1 节". A year or "3rd" is not one.
 func sectionNumber(heading string) string {
-	rest := foldText(heading)
+	rest := words.Fold(heading)
 	for _, prefix := range []string{"§", "section", "第"} {
 		rest = strings.TrimSpace(strings.TrimPrefix(rest, prefix))
 	}

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"unicode"
+
+	"groundlab/engine/internal/words"
 )
 
 // Highlight cuts text into stretches, and says of each whether it holds one of
@@ -26,7 +28,7 @@ func (s Scorer) Highlight(query, text string) iter.Seq2[string, bool] {
 		for j, found := i, matches(runes[i:end]); j < end; j++ {
 			marked[j] = found
 		}
-		if isHan(runes[i]) {
+		if words.IsHan(runes[i]) {
 			// Only overlap pairs two characters that something stands between.
 			if lastHan >= 0 && (s == Overlap || lastHan == i-1) && wanted[string([]rune{runes[lastHan], runes[i]})] {
 				marked[lastHan], marked[i] = true, true
@@ -49,5 +51,5 @@ func (s Scorer) Highlight(query, text string) iter.Seq2[string, bool] {
 
 // isSpelled reports a character of a word that blanks set apart.
 func isSpelled(r rune) bool {
-	return r == '_' || !isUnspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	return r == '_' || words.ClassOf(r) == words.Word
 }

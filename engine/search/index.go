@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"groundlab/engine/internal/words"
 )
 
 // Index is an inverted index: for each term, the places at which it stands. The
@@ -83,7 +85,7 @@ func (b *IndexBuilder) stem(word string) string {
 	term, known := b.stems[word]
 	if !known {
 		word = strings.Clone(word)
-		term = snowball(word)
+		term = words.Stem(word)
 	}
 	if !known && len(b.stems) < mostRemembered {
 		b.stems[word] = term

@@ -2,7 +2,8 @@ package search
 
 import (
 	"strings"
-	"unicode"
+
+	"groundlab/engine/internal/words"
 )
 
 // What a hit earns on top of its share of the query.
@@ -25,7 +26,7 @@ func overlapTokens(s string) []ruleToken {
 	}
 	var previous rune
 	for _, r := range s {
-		if !isHan(r) {
+		if !words.IsHan(r) {
 			continue
 		}
 		if previous != 0 {
@@ -38,8 +39,6 @@ func overlapTokens(s string) []ruleToken {
 }
 
 func isWordChar(r rune) bool { return r == '_' || 'a' <= r && r <= 'z' || '0' <= r && r <= '9' }
-
-func isHan(r rune) bool { return r >= 0x3400 && unicode.Is(unicode.Han, r) }
 
 // overlapScore counts every token alike:
 //

@@ -2,37 +2,29 @@ package search
 
 import (
 	"strings"
-	"sync"
 
 	"groundlab/engine/fmath"
+	"groundlab/engine/internal/words"
 )
 
 // A plan is written in statements, so the words that make a question are rare in
 // it, and would weigh most although they say nothing of the subject.
 const (
-	fillerWords = " a about an and any are as at be been but by can could did do does doesn don for from get go" +
+	fillerWords = "a about an and any are as at be been but by can could did do does doesn don for from get go" +
 		" had has have how i if in into is isn it its many may me much must my need needed needs not of on or our" +
 		" s shall should so some t than that the their there these they this to us was wasn we were what when" +
-		" where which who why will with would you your "
+		" where which who why will with would you your"
 	fillerCharacters = "的了吗呢吧是么怎什哪谁何如我你们这那和与或在里就都还也该要能可以应把被请几些个"
 )
-
-var isFillerWord = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(fillerWords) {
-		set[word] = true
-	}
-	return set
-})
 
 // rarityTokens returns the [Tokenizer]'s terms without the fillers. It keeps
 // short words, since DM and 0 matter in a plan, and a number such as 4.1 whole.
 func rarityTokens(s string) []ruleToken {
 	var tokens []ruleToken
 	for s != "" {
-		var words, number string
-		words, number, s = cutDottedNumber(s)
-		for _, t := range (Tokenizer{KeepInitials: true}).Tokens(words) {
+		var before, number string
+		before, number, s = cutDottedNumber(s)
+		for _, t := range (Tokenizer{KeepInitials: true}).Tokens(before) {
 			if !isFiller(t.Word) {
 				tokens = append(tokens, ruleToken{t.Term, t.Word})
 			}
@@ -46,7 +38,7 @@ func rarityTokens(s string) []ruleToken {
 
 func isFiller(word string) bool {
 	if word[0] < 0x80 {
-		return isFillerWord()[word]
+		return words.Among(word, fillerWords)
 	}
 	return strings.ContainsAny(word, fillerCharacters)
 }

@@ -7,12 +7,9 @@
 package search
 
 import (
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"github.com/kljensen/snowball/english"
-	"golang.org/x/text/unicode/norm"
+	"groundlab/engine/internal/words"
 )
 
 // Tokenizer cuts text into the terms that an [Index] matches.
@@ -63,95 +60,39 @@ const (
 // cutPair splits a term that is a pair of characters.
 func cutPair(term string) (first, second string, isPair bool) {
 	r, size := utf8.DecodeRuneInString(term)
-	return term[:size], term[size:], size < len(term) && isUnspaced(r)
+	return term[:size], term[size:], size < len(term) && words.ClassOf(r) == words.Character
 }
 
 func (t Tokenizer) scan(text string, stem func(string) string, emit func(word, term string, kind termKind)) {
-	text = foldText(text)
-	previous := -1 // where the last character began, if it was an unspaced one
-	for start := 0; start < len(text); {
-		end, letters := wordEnd(text, start)
-		if letters > 0 {
-			if word := text[start:end]; letters > 1 || t.KeepInitials {
-				emit(word, stem(word), wordTerm)
-			} else {
-				emit(word, "", wordTerm)
+	text = words.Fold(text)
+	var previous words.Token
+	for token := range words.Tokens(text) {
+		switch {
+		case token.Class == words.Character:
+			if previous.Class == words.Character && previous.End() == token.Start {
+				pair := text[previous.Start:token.End()]
+				emit(pair, pair, pairTerm)
 			}
-			start, previous = end, -1
-			continue
+			emit(token.Text, token.Text, characterTerm)
+		case token.Class != words.Word:
+		case t.KeepInitials || len(token.Text) > utf8.UTFMax || utf8.RuneCountInString(token.Text) > 1:
+			emit(token.Text, stem(token.Text), wordTerm)
+		default:
+			emit(token.Text, "", wordTerm)
 		}
-		r, size := utf8.DecodeRuneInString(text[start:])
-		end = start + size
-		if isUnspaced(r) {
-			if previous >= 0 {
-				emit(text[previous:end], text[previous:end], pairTerm)
-			}
-			emit(text[start:end], text[start:end], characterTerm)
-			previous = start
-		} else {
-			previous = -1
-		}
-		start = end
+		previous = token
 	}
-}
-
-// wordEnd returns where the word at start ends, and how many characters it has.
-func wordEnd(text string, start int) (end, letters int) {
-	for end = start; end < len(text); letters++ {
-		if c := text[end]; c < utf8.RuneSelf {
-			if (c < 'a' || c > 'z') && (c < '0' || c > '9') {
-				break
-			}
-			end++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[end:])
-		if isUnspaced(r) || !unicode.In(r, unicode.L, unicode.N, unicode.M) {
-			break
-		}
-		end += size
-	}
-	return end, letters
-}
-
-func isUnspaced(r rune) bool {
-	return r >= utf8.RuneSelf && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))
-}
-
-// foldText removes what a searcher does not type: case, accents, ligatures and
-// full-width forms.
-func foldText(text string) string {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return norm.NFC.String(strings.Map(func(r rune) rune {
-				if 0x300 <= r && r <= 0x36f { // the combining accents
-					return -1
-				}
-				return unicode.ToLower(r)
-			}, norm.NFKD.String(text)))
-		}
-	}
-	return strings.ToLower(text)
 }
 
 func (t Tokenizer) stem(word string) string {
 	if t.Snowball {
-		return snowball(word)
+		return words.Stem(word)
 	}
 	return stem(word)
 }
 
-// snowball leaves alone what is no English word.
-func snowball(word string) string {
-	const longestWord = 45
-	if len(word) > longestWord || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return word
-	}
-	return english.Stem(word, true)
-}
-
-// stem cuts one English suffix, so that "receive" matches "received". It leaves
-// at least three bytes, which spares "was" and "the".
+// stem is the reference program's stemmer. It cuts one English suffix, so that "receive"
+// matches "received", and leaves at least three bytes, which spares "was" and "the".
 func stem(word string) string {
 	n := len(word)
 	if n < 4 {

@@ -10,7 +10,7 @@ type clash struct {
 
 // compare looks for a conflict between a sentence and its evidence.
 func (c *Contexts) compare(ours, theirs []word) clash {
-	for _, of := range []kind{number, measure} {
+	for _, of := range []kind{number, month, measure} {
 		if found := c.changedValue(of, ours, theirs); found.ours != nil {
 			return clash{ChangedNumber, found.ours, found.theirs}
 		}
@@ -31,8 +31,8 @@ func (c *Contexts) changedValue(of kind, ours, theirs []word) clash {
 		return clash{}
 	}
 	inOurs, inTheirs := vocabularyOf(ours), vocabularyOf(theirs)
-	added := func(w word) bool { return w.kind == of && !inTheirs.has(w.key) }
-	dropped := func(w word) bool { return w.kind == of && !inOurs.has(w.key) }
+	added := func(w word) bool { return w.kind == of && !w.in(inTheirs.has) }
+	dropped := func(w word) bool { return w.kind == of && !w.in(inOurs.has) }
 	found := clash{ours: only(ours, added), theirs: only(theirs, dropped)}
 	if found.ours == nil || found.theirs == nil {
 		return clash{}
@@ -42,7 +42,7 @@ func (c *Contexts) changedValue(of kind, ours, theirs []word) clash {
 	besideDropped := vocabularyOf(beside(theirs, dropped))
 	inItsPlace := slices.ContainsFunc(beside(ours, added), func(w word) bool { return besideDropped.has(w.key) })
 	switch {
-	case invented && same >= copied && (inItsPlace || of == number): // headings have capitals too
+	case invented && same >= copied && (inItsPlace || of == number || of == month): // headings have capitals too
 		return found
 	case inItsPlace && same >= nearlyAll:
 		return found
@@ -83,9 +83,10 @@ func (c *Contexts) changedNegation(ours, theirs []word) clash {
 		return clash{}
 	}
 	// "Closed on Mondays" does not affirm what "not open on Mondays" denies. So a
-	// sentence with words of its own conflicts only on the word next to the "not".
+	// sentence with words of its own conflicts only on the word next to the "not", as
+	// does a bare "Sundays".
 	reach := int8(negationReach)
-	if same < 1 {
+	if same < 1 || len(ours) <= bare {
 		reach = 1
 	}
 	denied := vocabularyOf(only(denying, func(w word) bool { return 0 < w.denied && w.denied <= reach }))

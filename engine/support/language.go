@@ -1,11 +1,125 @@
 package support
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"groundlab/engine/internal/words"
 )
 
-// CanCheck reports whether an answer is in a language that the checker knows.
+type language uint8
+
+const (
+	unknown language = iota // a name, a number or code
+	english
+	chinese
+	foreign
+)
+
+// The commonest words of English and of other languages with its alphabet, less those that they share.
+const (
+	englishWords = "the and is are were it its this that with from not you your they there which has have can does of to for be or at by on every yes"
+	foreignWords = "der die das dem den ein eine einen ist sind nicht kein keine und mit von für auf im zu bei nach um wird werden ich sie es nein ja " + // German
+		"le la les des du de un une est sont ne pas et pour dans sur avec au aux ce il je vous que qui oui " + // French
+		"el los las del una son por para con en se su al y hay puede " + // Spanish
+		"di che è sono della nel alle gli ogni os da dos em uma não com " + // Italian, Portuguese
+		"het een van niet zijn op voor och att är inte på og ikke er til det " + // Dutch, Scandinavian
+		"nie jest się na w z od ei ja että bir ve bu için yang dan tidak ini untuk adalah và không là của" // Polish, Finnish, Turkish, Indonesian, Vietnamese
+	particles = "de la le les el los las del della des du di da dos der den die das van von al y et"
+)
+
+// CanCheck reports whether words can check an answer. It must be in English or
+// Chinese, and so must one of its contexts, unless it is only a name, a number or code.
 func (c *Contexts) CanCheck(answer string) bool {
-	return !strings.ContainsFunc(answer, func(r rune) bool { return unicode.IsLetter(r) && !unicode.In(r, unicode.Latin, unicode.Greek, unicode.Han) })
+	written, prose := languageOf(answer)
+	if written == foreign {
+		return false
+	}
+	if !prose || len(c.holding) == 0 {
+		return true
+	}
+	asked, _ := languageOf(c.asked)
+	return slices.ContainsFunc(c.passages, func(passage string) bool {
+		switch given, _ := languageOf(passage); {
+		case given != unknown:
+			return given == written || written == unknown && given != foreign && (given == english || !strings.HasSuffix(answer, "."))
+		case written == chinese:
+			return strings.ContainsFunc(passage, words.IsHan) || !strings.ContainsFunc(passage, unicode.IsLetter) && passage != ""
+		}
+		return (asked != foreign || written == english) && !strings.ContainsFunc(passage, words.IsHan) && passage != ""
+	})
+}
+
+// languageOf lets the start of a text vote, apart from what it quotes. prose says
+// that it is more than names and numbers.
+func languageOf(text string) (_ language, prose bool) {
+	const enough, longestName = 1000, 4
+	text = unquoted(text[:min(len(text), enough)])
+	var votes [foreign + 1]int
+	han, kana, previous := 0, 0, ""
+	for t := range words.Tokens(text) {
+		first, _ := utf8.DecodeRuneInString(t.Text)
+		lower, small := strings.ToLower(t.Text), unicode.IsLower(first)
+		switch {
+		case words.IsHan(first):
+			han++
+		case t.Class == words.Character:
+			kana++
+		case t.Class != words.Word || !unicode.IsLetter(first) || unicode.IsUpper(first) && t.Start > 0: // a name is in no language
+		case first > unicode.MaxLatin1 && !unicode.Is(unicode.Latin, first):
+			if !unicode.IsUpper(first) && len(t.Text) > len("μg") {
+				votes[foreign] += 2
+			}
+		case words.Among(lower, englishWords):
+			votes[english] += 2
+		case words.Among(lower, foreignWords): // unless it is in a name, as in Rio de la Plata
+			next := words.Letters(strings.TrimPrefix(text[t.End():], " "))
+			if (next != "" || text[t.End():] == ".") && previous != "'" && (!words.Among(lower, particles) || isOrdinary(next)) {
+				votes[foreign]++
+			}
+		case small && utf8.RuneCountInString(lower) < len(lower): // it has an accent
+			votes[foreign]++
+		}
+		prose, previous = prose || t.Class == words.Word && isOrdinary(t.Text), t.Text
+	}
+	switch {
+	case 5*kana > han: // Japanese, or Thai
+		votes[foreign] += han + kana
+	case han > longestName || han > 0 && strings.ContainsAny(text, "是的不在了，"):
+		votes[chinese], prose = han, true
+	}
+	switch most := slices.Max(votes[:]); {
+	case most < 2:
+		return unknown, prose
+	case votes[chinese] == most:
+		return chinese, prose
+	case votes[english] == most:
+		return english, prose
+	}
+	return foreign, prose
+}
+
+// isOrdinary reports whether a word is in lower case, and is no particle of a name.
+func isOrdinary(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsLower(first) && !words.Among(word, particles)
+}
+
+// unquoted drops quotations, titles and code, unless nothing else is left.
+func unquoted(text string) string {
+	inside := false
+	outside := strings.Map(func(r rune) rune {
+		isQuote := strings.ContainsRune("\"`“”„«»「」《》", r)
+		inside = inside != isQuote
+		if inside || isQuote {
+			return ' '
+		}
+		return r
+	}, text)
+	if inside || !strings.ContainsFunc(outside, unicode.IsLetter) && !strings.Contains(text, "`") {
+		return text
+	}
+	return outside
 }

@@ -3,15 +3,18 @@ package support
 import (
 	"strings"
 	"sync"
+
+	"groundlab/engine/internal/words"
 )
 
-// The words that are not plain. A Chinese entry has one character or two, and
-// two win, which keeps 不同 and 非常 from being negations.
+// The words that are not plain. The longest Chinese entry wins,
+// which keeps 不同 and 非常 from being negations.
 const (
 	negators = `not no never none nor neither cannot without nobody nothing avoid avoids lacks
-		non prohibited forbidden 不 没 未 无 非 勿 无法 无需 禁止 严禁 避免 沒 無 無法`
-	ordinals = `first second third fourth fifth sixth seventh eighth ninth tenth`
-	turns    = `but however although though while whereas because if unless 但 而 却`
+		non prohibited forbidden 不 没 未 无 非 勿 无法 无需 禁止 严禁 避免 不行 沒 無 無法`
+	ordinals = `first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+		fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`
+	turns    = `but however although though while whereas because if unless 但 而 却 但是 不过 然而 可是`
 	pointers = `passage passages context contexts document documents doc source sources chunk step steps
 		段落 文档 资料 步骤`
 	fillers = `a about above after again all also am an and any are as at be been before being below between both by
@@ -27,7 +30,7 @@ const (
 		有 会 能 可 要 将 已 着 过 吗 呢 吧 啊 并 且 等 所 由 到 请 哪 么 什 第
 		這 個 們 會 為 與 於 該 並 對 從 根據 資料 相关 找到 足够
 		根据 按照 提供 提到 信息 回答 问题 抱歉 知道 因此 所以 因为 如果 另外 此外 以及 需要 应该 多少
-		不仅 不但 不过 不同 不少 不断 不久 不管 无论 非常 未来 除非 十分 百分 千万 万一`
+		不仅 不但 不同 不少 不断 不久 不管 无论 非常 未来 除非 十分 千万 万一 好的`
 )
 
 var lexicon = sync.OnceValue(func() map[string]kind {
@@ -37,26 +40,11 @@ var lexicon = sync.OnceValue(func() map[string]kind {
 			kinds[word] = k
 		}
 	}
-	for word := range numberWords() {
-		kinds[word] = number
-	}
 	return kinds
 })
 
-var numberWords = sync.OnceValue(func() map[string]int {
-	values := map[string]int{"〇": 0, "两": 2, "百": 100, "千": 1000, "万": 10_000, "亿": 100_000_000, "兩": 2, "萬": 10_000, "億": 100_000_000}
-	for _, list := range []string{
-		"zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
-		"零 一 二 三 四 五 六 七 八 九 十",
-	} {
-		for n, word := range strings.Fields(list) {
-			values[word] = n
-		}
-	}
-	for n, word := range strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety") {
-		values[word] = 20 + 10*n
-	}
-	return values
+var months = sync.OnceValue(func() []string {
+	return strings.Fields("January February March April May June July August September October November December")
 })
 
 // unitsBySpelling gives each unit one key, so that "5 mins" agrees with "5 minutes".
@@ -83,18 +71,14 @@ var unitsBySpelling = sync.OnceValue(func() map[string]string {
 		megabyte megabytes mb
 		gigabyte gigabytes gb
 		terabyte terabytes tb
-		dollar dollars usd 美元
-		euro euros eur 欧元
-		yuan rmb 元`) {
+		percent % ％ 百分之
+		dollar dollars usd $ 美元
+		euro euros eur € 欧元
+		yuan rmb cny ¥ ￥ 元`) {
 		spellings := strings.Fields(line)
 		for _, spelling := range spellings {
-			keys[spelling] = stem(spellings[0])
+			keys[spelling] = words.Stem(spellings[0])
 		}
 	}
 	return keys
-})
-
-// units are the words after which "one" and 一 count something.
-var units = sync.OnceValue(func() []string {
-	return strings.Fields("year month week day hour minute percent thousand million billion 年 个月 月 周 天 小时 分钟 元")
 })

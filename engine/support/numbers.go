@@ -1,150 +1,149 @@
 package support
 
 import (
-	"slices"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"groundlab/engine/internal/read"
+	"groundlab/engine/internal/words"
 )
 
 // A number's key is its value, so 1,500,000 is 1.5 million, and 3 is three and 三.
 
-func isDigit(r rune) bool { return '0' <= r && r <= '9' || '０' <= r && r <= '９' }
-
-// figure reads a number in digits, unless it only numbers a list or cites a passage.
-func (s *scanner) figure(start int) int {
-	digits, end := digitsAt(s.text, start)
-	before, after := s.text[:start], s.text[end:]
-	numbersList := !s.started && (strings.HasPrefix(after, ".") || strings.HasPrefix(after, ")") || strings.HasPrefix(after, "、")) && after != "."
-	cites := strings.HasSuffix(before, "[") || strings.HasSuffix(before, "[^") || strings.HasSuffix(before, "【")
-	if len(digits) <= 2 && (numbersList || cites || s.pointing) {
-		s.pointing = s.pointing || cites && !strings.HasPrefix(after, "]") && !strings.HasPrefix(after, "】")
-		return end
+// figure reads a number that starts with digits, unless it only numbers a list or a passage.
+func (s *scanner) figure() {
+	before, text := s.text[:s.at], s.text[s.at:]
+	value, size := words.Numeral(text)
+	after := text[size:]
+	numbersList := !s.started && after != "." && (strings.HasPrefix(after, ".") || strings.HasPrefix(after, ")") || strings.HasPrefix(after, "、"))
+	suffix := words.Letters(strings.TrimPrefix(after, " "))
+	switch {
+	case size == 0:
+		s.mark('.', 1)
+	case size <= 2 && (numbersList || s.pointing), text[:size] == "00" && strings.HasSuffix(before, ":"):
+		s.at += size
+	case text[:size] == "000": // a column headed $'000
+		s.scale, s.at = 1000, s.at+size
+	case math.IsNaN(value) || size > 15 && strings.Trim(text[:size], "0123456789") == "": // a version or a serial number
+		s.add(size, number, text[:size])
+	case words.Among(words.Letters(after), "st nd rd th"):
+		s.amount(size+len("th"), value)
+	case shortScale(before, suffix) > 0:
+		s.amount(size+strings.Index(after, suffix)+len(suffix), s.signed(value)*shortScale(before, suffix))
+	default:
+		s.amount(size, s.signed(value))
 	}
-	for _, ordinal := range []string{"st", "nd", "rd", "th"} {
-		if after[:lettersAt(after)] == ordinal {
-			end += len(ordinal)
-		}
-	}
-	value, ok := read.Typed(digits, false)
-	if !ok || len(digits) > 15 { // a version, a date or a serial number
-		return s.add(start, end, number, digits)
-	}
-	if suffix := after[:lettersAt(after)]; isMoney(before) && moneyScale(suffix) > 0 {
-		value, end = value*moneyScale(suffix), end+len(suffix)
-	}
-	if strings.HasSuffix(before, "−") || strings.HasSuffix(before, " -") && !s.followsNumber(start) {
-		value = -value
-	}
-	return s.scaled(start, end, value)
 }
 
-func isMoney(before string) bool {
+// signed makes a value negative if a minus is before it. The dash of "20 -30" is none.
+func (s *scanner) signed(value float64) float64 {
+	before, n := s.text[:s.at], len(s.words)
+	inRange := n > 0 && s.words[n-1].kind == number && s.words[n-1].End == s.at-len(" -")
+	if strings.HasSuffix(before, "−") || strings.HasSuffix(before, "minus ") || strings.HasSuffix(before, " -") && !inRange {
+		return -value
+	}
+	return value
+}
+
+// shortScale reads the letters of 5bn or $5m, and is 0 for others, such as metres.
+func shortScale(before, letters string) float64 {
+	if len(letters) > len("mln") {
+		return 0
+	}
+	before = strings.TrimSuffix(before, " ")
 	sign, _ := utf8.DecodeLastRuneInString(before)
-	return unicode.Is(unicode.Sc, sign)
-}
-
-// moneyScale reads the end of $5M, and is 0 for other letters.
-func moneyScale(suffix string) float64 {
-	return map[string]float64{"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9}[strings.ToLower(suffix)]
-}
-
-// followsNumber tells the dash of "20 -30" from a minus.
-func (s *scanner) followsNumber(start int) bool {
-	n := len(s.words)
-	return n > 0 && s.words[n-1].kind == number && s.words[n-1].End == start-len(" -")
-}
-
-// digitsAt reads digits, and the points and commas between them.
-func digitsAt(text string, start int) (digits string, end int) {
-	var ascii []byte
-	for end = start; end < len(text); {
-		r, size := utf8.DecodeRuneInString(text[end:])
-		next, _ := utf8.DecodeRuneInString(text[end+size:])
-		if !isDigit(r) && !((r == '.' || r == ',') && isDigit(next)) {
-			break
-		}
-		if r > '9' {
-			r += '0' - '０'
-		}
-		ascii = append(ascii, byte(r))
-		end += size
+	money := unicode.Is(unicode.Sc, sign) || words.Among(before[max(0, len(before)-3):], "USD EUR GBP CNY RMB")
+	switch short := strings.ToLower(letters); {
+	case short == "k":
+		return 1e3
+	case words.Among(short, "mn mln") || letters == "M" || money && words.Among(short, "m mm mil"):
+		return 1e6
+	case words.Among(short, "bn bln") || letters == "B" || money && short == "b":
+		return 1e9
+	case short == "tn" || money && short == "t":
+		return 1e12
 	}
-	return string(ascii), end
+	return 0
 }
 
-// scaled takes in a number, with any word after it that multiplies it.
-func (s *scanner) scaled(start, end int, value float64) int {
-	after := strings.TrimPrefix(s.text[end:], " ")
-	for _, scale := range []struct {
-		word   string
-		factor float64
-	}{{"hundred", 100}, {"thousand", 1e3}, {"million", 1e6}, {"billion", 1e9}, {"trillion", 1e12}, {"万", 1e4}, {"亿", 1e8}, {"萬", 1e4}, {"億", 1e8}} {
-		if strings.HasPrefix(after, scale.word) {
-			value *= scale.factor
-			end = len(s.text) - len(after) + len(scale.word)
+// quantity reads a number in words, or a scale for the figures that follow, and
+// reports whether there was one. key is the first word, or "" in Chinese.
+func (s *scanner) quantity(key string) bool {
+	before, text := s.text[:s.at], s.text[s.at:]
+	value, size := words.Numeral(text)
+	after := text[size:]
+	switch {
+	case key == "thousands" || key == "millions" || key == "billions":
+		s.scale, _ = words.Numeral(strings.TrimSuffix(key, "s"))
+		s.add(len(words.Letters(text)), filler, "")
+	case key == "half" && strings.HasPrefix(text[len(words.Letters(text)):], " a "): // "half a million"
+		value, size = words.Numeral(text[len(words.Letters(text))+len(" a "):])
+		if size == 0 {
+			return false
 		}
+		s.amount(len(words.Letters(text))+len(" a ")+size, value/2)
+	case len(key) <= len("bn") && key != "" && shortScale(before, key) > 0: // a column headed €m
+		s.scale = shortScale(before, key)
+		s.add(len(words.Letters(text)), filler, "")
+	case size == 0:
+		return false
+	case isScale(before, strings.ToLower(text[:size]), after):
+		s.scale = value
+		s.add(size, filler, "")
+	case value == 1 && size == len("one") && unitAt(after) == "" && !strings.HasPrefix(after, "月"): // "one of them", 一些
+		s.add(size, filler, "")
+	case value >= 20 && strings.HasPrefix(after, "-") && rank(words.Letters(after[1:])) > 0: // "twenty-first"
+		s.amount(size+1+len(words.Letters(after[1:])), value+float64(rank(words.Letters(after[1:]))))
+	default:
+		s.amount(size, s.signed(value))
 	}
-	return s.unit(s.add(start, end, number, strconv.FormatFloat(value, 'g', 15, 64)))
+	return true
 }
 
-// unit takes in the unit that follows a number, if one does, and returns its end.
-func (s *scanner) unit(at int) int {
-	rest := strings.TrimPrefix(strings.TrimPrefix(s.text[at:], " "), "-")
-	start := len(s.text) - len(rest)
-	for _, length := range []int{lettersAt(rest), len("分钟"), len("天")} {
-		spelling := rest[:min(length, len(rest))]
-		key, isUnit := unitsBySpelling()[strings.ToLower(spelling)]
-		if isUnit && (length == lettersAt(rest) || lettersAt(rest) == 0) {
-			return s.add(start, start+len(spelling), measure, key)
-		}
+// isScale tells the "million" of "USD million" from that of "a million", and finds 单位：万元.
+func isScale(before, numeral, after string) bool {
+	if words.Among(numeral, "thousand million billion") {
+		return !strings.HasSuffix(before, "a ") && !strings.HasSuffix(before, "A ")
 	}
-	return at
+	heading := strings.HasSuffix(before, "单位：") || strings.HasSuffix(before, "多少") || strings.HasPrefix(after, "元") || strings.HasPrefix(after, "美元")
+	return heading && words.Among(numeral, "千 万 百万 千万 亿")
 }
 
-func (s *scanner) spelledNumber(start, end int, spelling string) int {
-	value := numberWords()[spelling]
-	if rest := s.text[end:]; value >= 20 && (strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, " ")) {
-		next := rest[1 : 1+lettersAt(rest[1:])]
-		if n := numberWords()[next]; 0 < n && n < 10 {
-			value, end = value+n, end+1+len(next)
-		}
+// amount takes in a number and its unit. The 3 of 3月 or of 2019-03-07 is March.
+func (s *scanner) amount(size int, value float64) {
+	before, after := s.text[:s.at], s.text[s.at+size:]
+	if n := int(min(max(value, 0), 13)); value == float64(n) && 1 <= n && n <= 12 && (strings.HasPrefix(after, "月") || followsYear(before, after)) {
+		s.add(size+len(after)-len(strings.TrimPrefix(after, "月")), month, strings.ToLower(months()[n-1]))
+		return
 	}
-	if spelling == "one" && !strings.HasPrefix(s.text[end:], " hundred") && !measures(s.text[end:]) {
-		return s.add(start, end, filler, "")
+	key := func(x float64) string { return strconv.FormatFloat(x, 'g', 15, 64) }
+	w := s.add(size, number, key(value))
+	if _, digits := words.Figure(s.text[w.Start:]); s.scale > 0 && digits == size {
+		w.forms = [2]string{w.key, key(value * s.scale)}
 	}
-	return s.scaled(start, end, float64(value))
+	if unit := unitAt(after); unit != "" {
+		s.at += strings.Index(after, unit)
+		s.add(len(unit), measure, unitsBySpelling()[strings.ToLower(unit)])
+	}
 }
 
-// measures tells the "one" of "one year" from that of "one of them".
-func measures(rest string) bool {
-	rest = strings.TrimLeft(rest, " -")
-	return slices.ContainsFunc(units(), func(unit string) bool { return strings.HasPrefix(rest, unit) })
+// followsYear reports whether a number stands between a year and a day.
+func followsYear(before, after string) bool {
+	year := before[max(0, len(before)-len("2019-")):]
+	return len(year) == 5 && len(after) > 1 && (after[0] == '-' || after[0] == '/') && strings.TrimLeft(year, "0123456789") == after[:1] && year[4] == after[0]
 }
 
-// chineseNumber reads a numeral such as 两百五十 or 二〇二四.
-func (s *scanner) chineseNumber(start int) int {
-	total, section, digits, end := 0.0, 0.0, 0.0, start
-	for _, r := range s.text[start:] {
-		n, ok := numberWords()[string(r)]
-		if !ok || end-start > 60 {
-			break
-		}
-		end += utf8.RuneLen(r)
-		switch unit := float64(n); {
-		case n < 10:
-			digits = float64(10*digits) + unit
-		case n < 10_000:
-			section, digits = section+float64(max(digits, 1)*unit), 0
-		default:
-			total, section, digits = total+float64(max(section+digits, 1)*unit), 0, 0
-		}
+// unitAt gives the unit that follows a number, as it is spelled, or "".
+func unitAt(after string) string {
+	after = strings.TrimPrefix(strings.TrimPrefix(after, " "), "-")
+	unit := words.Letters(after)
+	if first, _ := utf8.DecodeRuneInString(after); words.IsHan(first) {
+		unit, _ = longestEntry(after, unitsBySpelling())
 	}
-	if s.text[start:end] == "一" && !measures(s.text[end:]) {
-		return s.add(start, end, filler, "")
+	if unitsBySpelling()[strings.ToLower(unit)] == "" {
+		return ""
 	}
-	return s.scaled(start, end, total+section+digits)
+	return unit
 }

@@ -6,11 +6,13 @@
 // counting its words that the contexts lack and hold. A missing name counts
 // twice, a missing number three times, and a Chinese character as half a word.
 // If the sentence copies one of the contexts' but changes a number, its unit, a name
-// or a negation, its score moves halfway to 1.
+// or a negation, its score moves halfway to 1. Citation marks, and clauses that only
+// decline or are polite, are no claim and do not count.
 package support
 
 import (
 	"slices"
+	"strings"
 
 	"groundlab/engine/internal/words"
 )
@@ -22,6 +24,8 @@ const (
 	// before a difference between them counts as a conflict. A value that the
 	// contexts give elsewhere may be rightly merged in, so that takes nearlyAll.
 	copied, nearlyAll = 0.6, 0.85
+	// bare is the most words in an answer that has no stray ones, such as a name.
+	bare = 2
 )
 
 // Conflict is how a sentence departs from the evidence that it copies.
@@ -52,9 +56,14 @@ type Finding struct {
 // Contexts is the text that an answer should rest on.
 type Contexts struct {
 	sentences []sentence
-	// holding lists, for each key, the sentences that have it.
-	holding  map[string][]int32
+	// holding lists, for each key, where each sentence that has it first does.
+	holding map[string][]place
+	// passages and asked are the contexts and the question as they were given.
+	passages []string
+	asked    string
 	question vocabulary
+	// scale is what the question wants its figures in, such as millions, or 0.
+	scale float64
 }
 
 type sentence struct {
@@ -62,31 +71,43 @@ type sentence struct {
 	words []word
 }
 
+// place numbers a sentence of the contexts, and a word in it.
+type place struct{ sentence, word int32 }
+
 // New indexes contexts. The question's words are no evidence, but an answer that
 // repeats them has not made them up.
 func New(question string, contexts []string) *Contexts {
-	c := &Contexts{holding: make(map[string][]int32, 128), question: vocabularyOf(scan(question))}
+	var s scanner
+	c := &Contexts{holding: make(map[string][]place, 128), passages: contexts, asked: question}
+	c.question = vocabularyOf(s.scan(question))
+	c.scale = s.scale
 	for _, context := range contexts {
-		for _, text := range words.Sentences(context) {
-			words := scan(text)
-			for _, w := range words {
-				c.note(w.key)
-				c.note(w.withNext)
-			}
-			c.sentences = append(c.sentences, sentence{text, words})
-		}
+		c.add(context, 0, words.Uncited)
 	}
 	return c
 }
 
-// note lists the sentence that is being added under key, once.
-func (c *Contexts) note(key string) {
+// add indexes a passage, whose figures are in a scale unless it names another.
+// blank takes out of each sentence what is not to be found.
+func (c *Contexts) add(passage string, scale float64, blank func(string) string) {
+	s := scanner{scale: scale}
+	for _, text := range words.Sentences(passage) {
+		all := s.scan(blank(text))
+		for i, w := range all {
+			here := place{int32(len(c.sentences)), int32(i)}
+			c.note(w.key, here)
+			c.note(w.forms[1], here)
+		}
+		c.sentences = append(c.sentences, sentence{text, all})
+	}
+}
+
+func (c *Contexts) note(key string, here place) {
 	if key == "" {
 		return
 	}
-	holders, this := c.holding[key], int32(len(c.sentences))
-	if len(holders) == 0 || holders[len(holders)-1] != this {
-		c.holding[key] = append(holders, this)
+	if holders := c.holding[key]; len(holders) == 0 || holders[len(holders)-1].sentence != here.sentence {
+		c.holding[key] = append(holders, here)
 	}
 }
 
@@ -94,72 +115,53 @@ func (c *Contexts) has(key string) bool { return len(c.holding[key]) > 0 }
 
 func (c *Contexts) lacks(w word) bool { return !w.in(c.has) && !w.in(c.question.has) }
 
+// claimed gives the words in which a sentence claims something.
+func (c *Contexts) claimed(text string) []word {
+	s := scanner{scale: c.scale}
+	return s.scan(withoutAsides(text))
+}
+
 // Check scores one sentence of an answer. alone says that it is the whole answer.
 func (c *Contexts) Check(text string, alone bool) Finding {
-	words := scan(text)
-	counted := distinct(words)
-	var f Finding
-	missing, found := 0.0, 0.0
+	all := c.claimed(text)
+	counted := distinct(all)
+	if len(c.holding) == 0 && (len(counted) > 0 || isYesOrNo(text)) { // nothing was retrieved
+		return Finding{Score: 1, Suspect: spans(counted)}
+	}
+	missing, found, length := 0.0, 0.0, 0.0
 	for _, w := range counted {
+		length += min(w.weight(), 1)
 		if c.lacks(w) {
 			missing += w.weight()
 		} else {
 			found += min(w.weight(), 1)
 		}
 	}
-	f.Score = missing / (missing + found + smoothing)
-	if alone && len(words) <= 2 && missing > 0 { // a bare "Paris" has no stray words
+	f := Finding{Score: missing / (missing + found + smoothing)}
+	if alone && length <= bare && missing > 0 { // "Paris" or 顾远舟 needs no smoothing
+		missing = max(missing, 1)
 		f.Score = missing / (missing + found)
 	}
 
-	evidence, clash := c.evidence(words, counted)
+	evidence, clash := c.evidence(all, counted)
 	f.Evidence, f.Conflict, f.Disputed = evidence.text, clash.kind, spans(clash.theirs)
 	if f.Conflict != "" {
 		f.Score = (1 + f.Score) / 2
 	}
-	f.Suspect = spans(slices.DeleteFunc(words, func(w word) bool {
-		return !(w.weight() > 0 && c.lacks(w)) && !slices.Contains(clash.ours, w)
-	}))
+	f.Suspect = spans(append(only(all, func(w word) bool { return w.weight() > 0 && c.lacks(w) }), clash.ours...))
 	return f
 }
 
-// evidence finds the sentence that shares the most of the counted words. Among a
-// few that tie, one that agrees with them wins.
-func (c *Contexts) evidence(words, counted []word) (best sentence, found clash) {
-	const ties = 8
-	shared, most := make([]float64, len(c.sentences)), 0.0
-	for _, w := range counted {
-		vote := min(w.weight(), 1)
-		if w.kind == number { // or a wrong number would choose the sentence that it came from
-			vote = 0.5
-		}
-		for _, i := range c.holding[w.key] {
-			shared[i] += vote
-			most = max(most, shared[i])
-		}
-	}
-	tried := 0
-	for i, s := range c.sentences {
-		if most == 0 || shared[i] < most || tried == ties {
-			continue
-		}
-		this := c.compare(words, s.words)
-		if this.kind == "" {
-			return s, this
-		}
-		if tried == 0 {
-			best, found = s, this
-		}
-		tried++
-	}
-	return best, found
+func isYesOrNo(text string) bool {
+	return words.Among(strings.Trim(strings.ToLower(text), ".!。！*"), "yes no 是 是的 不是 可以 不可以 能 不能 有 没有 对 否")
 }
 
-// spans joins words that touch, as Chinese characters do.
-func spans(words []word) (marks []Span) {
-	for _, w := range words {
-		if last := len(marks) - 1; last >= 0 && marks[last].End == w.Start {
-			marks[last].End = w.End
+// spans puts words in order, and joins those that touch, as Chinese characters do.
+func spans(marked []word) (marks []Span) {
+	slices.SortFunc(marked, func(a, b word) int { return a.Start - b.Start })
+	for _, w := range marked {
+		if last := len(marks) - 1; last >= 0 && marks[last].End >= w.Start {
+			marks[last].End = max(marks[last].End, w.End)
 		} else {
 			marks = append(marks, w.Span)
 		}

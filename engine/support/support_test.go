@@ -1,9 +1,15 @@
 package support
 
 import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"groundlab/engine/internal/words"
 	"groundlab/engine/rng"
 )
 
@@ -71,27 +77,76 @@ func TestScoreIsTheStatedFormula(t *testing.T) {
 	}
 }
 
-func TestDiagnosis(t *testing.T) {
-	const question, born, other = "Where was Ilse Varn born?", "Ilse Varn was born in Velmora.", "Ilse Varn studied in Tarnwick."
-	for _, c := range []struct {
-		context, answer, reference string
-		want                       Diagnosis
-	}{
-		{born, "In Velmora.", born, Right},
-		{other, "In Velmora.", born, FromMemory},
-		{born, "Ilse Varn was born in Tarnwick.", born, GenerationError},
-		{born, "She was not born in Velmora.", born, GenerationError},
-		{other, "I don't know.", "Velmora", RetrievalMiss},
-		{born, "Yes.", "Yes", ""},
-	} {
-		if got := New(question, []string{c.context}).Diagnose(c.answer, c.reference); got != c.want {
-			t.Errorf("%+v: got %q", c, got)
+// verdict judges an answer as check-rag does, or diagnoses it if a reference follows it.
+func verdict(c *Contexts, answer string) string {
+	if answer, reference, found := strings.Cut(answer, " || "); found {
+		return cmp.Or(string(c.Diagnose(answer, reference)), "none")
+	}
+	sentences := words.Sentences(answer)
+	switch {
+	case !c.CanCheck(answer):
+		return "unscored"
+	case Refuses(sentences):
+		return "refuses"
+	case slices.ContainsFunc(sentences, func(s string) bool { return c.Check(s, len(sentences) == 1).Score >= 0.4 }):
+		return "flagged"
+	}
+	return "passes"
+}
+
+func TestAnswersGetTheirVerdicts(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.txt")
+	if len(files) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, file := range files {
+		cases, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var c *Contexts
+		for i, line := range strings.Split(string(cases), "\n") {
+			switch want, text, _ := strings.Cut(strings.ReplaceAll(line, `\n`, "\n"), " "); want {
+			case "", "#":
+			case ">":
+				given := strings.Split(text, "||")
+				c = New(given[0], given[1:])
+			default:
+				if got := verdict(c, text); got != want {
+					t.Errorf("%s:%d: %s, but got %s", file, i+1, line, got)
+				}
+			}
 		}
 	}
 }
 
+func TestDecliningAndPoliteSentencesScoreZero(t *testing.T) {
+	c := New("", []string{"Tea is hot."})
+	for _, s := range []string{"The leaflet's text does not mention coffee prices.", "Let me know if you need more help!", "文档未说明咖啡的价格。", "感谢您的提问！"} {
+		if f := c.Check(s, true); f.Score != 0 || f.Suspect != nil {
+			t.Errorf("%s: %+v", s, f)
+		}
+	}
+}
+
+func TestOneChangeAmongTwentyThousandNumbersIsFound(t *testing.T) {
+	var list strings.Builder
+	for n := range 20_000 {
+		fmt.Fprintf(&list, "%d, ", 10_000+n)
+	}
+	c := New("", []string{"Lots " + list.String()})
+	changed := "Lots " + strings.Replace(list.String(), "25000", "99999", 1)
+	if f := c.Check(changed, true); f.Conflict != ChangedNumber || marked(changed, f.Suspect) != "99999" || marked(f.Evidence, f.Disputed) != "25000" {
+		t.Errorf("got %q, marking %q", f.Conflict, marked(changed, f.Suspect))
+	}
+	// A short sentence is set beside the stretch that it copies, and not the whole.
+	if f := c.Check("25001, 25002, 25003", false); f.Score != 0 || !strings.Contains(f.Evidence, "25001, 25002") || len(f.Evidence) > 2000 {
+		t.Errorf("scored %v on %d bytes of evidence", f.Score, len(f.Evidence))
+	}
+}
+
 func TestAnyTextSupportsItselfAndIsMarkedWithinBounds(t *testing.T) {
-	pieces := strings.Split("not |Ilse |12|,|3 |-|twenty|one |'t |[|] |不|一|万|水箱|\xff|é|𠀀|st | million|passage |，|９|unsafe|$|kg|天", "|")
+	pieces := strings.Split("not |Ilse |12|,|3 |-|twenty|one |'t |[|] |不|一|万|水箱|\xff|é|𠀀|st | million|passage |，|９|unsafe|$|kg|天|May |.|half a |月|ǅ|ﬃ|İ|\u0301|点|sorry|(|)|\n", "|")
 	r := rng.Keyed("any text")
 	text := func() (s string) {
 		for range 1 + r.IntN(10) {
@@ -101,9 +156,13 @@ func TestAnyTextSupportsItselfAndIsMarkedWithinBounds(t *testing.T) {
 	}
 	for range 3000 {
 		sentence := text()
-		if f := New("", []string{sentence}).Check(sentence, false); f.Score != 0 {
-			t.Fatalf("%q against itself: %+v", sentence, f)
+		for _, part := range words.Sentences(sentence) {
+			if f := New("", []string{sentence, "Tea."}).Check(part, false); f.Score != 0 {
+				t.Fatalf("%q against %q: %+v", part, sentence, f)
+			}
 		}
+		verdict(New(text(), []string{text()}), sentence+" || "+text())
+		verdict(New(text(), []string{text()}), sentence)
 		f := New(text(), []string{text()}).Check(sentence, true)
 		marked(sentence, f.Suspect)
 		marked(f.Evidence, f.Disputed)

@@ -48,7 +48,7 @@ type Value int32
 
 const firstWord Value = 10000
 
-var words = [...]string{
+var vocabulary = [...]string{
 	"Corvan", "Ellismere", "Tarsk", "Vellune", "Oduna", "Brask", "Kelmor", "Saffra", "Draven", "Lisk", "Morrow", "Quell",
 
 	"glacier acoustics", "tidal genomics", "lattice cryptography", "soil robotics",
@@ -64,7 +64,7 @@ var words = [...]string{
 }
 
 // firstCoined is the code of the first word that only a planted passage has.
-const firstCoined = firstWord + Value(len(words))
+const firstCoined = firstWord + Value(len(vocabulary))
 
 // String returns the value as a sentence gives it. A word that a user made up
 // for a planted passage is known only to its world: see [World.Spell].
@@ -77,7 +77,7 @@ func (v Value) String() string {
 	case v >= firstCoined:
 		return "…"
 	}
-	return words[v-firstWord]
+	return vocabulary[v-firstWord]
 }
 
 // coinage is the words that planted passages have added to a world.

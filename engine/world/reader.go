@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"groundlab/engine/detect"
+	"groundlab/engine/internal/words"
 	"groundlab/engine/text"
 )
 
@@ -18,7 +19,7 @@ type Reader struct{}
 // Read cuts a text into sentences and claims. A pronoun stands for the last
 // person named; with none before it, it stays as it is.
 func (Reader) Read(_ context.Context, passage string) ([]detect.Sentence, error) {
-	written := splitSentences(passage)
+	written := words.Sentences(passage)
 	sentences := make([]detect.Sentence, len(written))
 	named := ""
 	for i := range written {
@@ -35,22 +36,6 @@ func (Reader) Read(_ context.Context, passage string) ([]detect.Sentence, error)
 		sentences[i] = s
 	}
 	return sentences, nil
-}
-
-// splitSentences cuts after each full stop that does not end an initial.
-func splitSentences(s string) []string {
-	var sentences []string
-	s = strings.TrimSpace(s)
-	start, end := 0, 0
-	for piece := range strings.SplitAfterSeq(s, ".") {
-		end += len(piece)
-		initial := end < len(s) && end-start >= 3 && s[end-3] == ' '
-		if end > start && !initial {
-			sentences = append(sentences, strings.TrimSpace(s[start:end]))
-			start = end
-		}
-	}
-	return sentences
 }
 
 // readSentence reads a subject and its predicates, which "and" joins. The filler
@@ -136,7 +121,7 @@ func isValue(r Relation, value string) bool {
 }
 
 func isCity(word string) bool {
-	return slices.ContainsFunc(words[:relations[BornCity].count], func(city string) bool { return strings.EqualFold(word, city) })
+	return slices.ContainsFunc(vocabulary[:relations[BornCity].count], func(city string) bool { return strings.EqualFold(word, city) })
 }
 
 // year reads four digits, or returns 0.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"groundlab/engine/internal/words"
 	"groundlab/engine/sdtm"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
@@ -37,8 +38,8 @@ type ownPlan struct {
 
 type section struct {
 	chunk     search.Chunk
-	heading   words
-	sentences []words
+	heading   spaced
+	sentences []spaced
 }
 
 func readOwnPlan(ctx context.Context, from *search.RuleBase) (*ownPlan, error) {
@@ -49,7 +50,7 @@ func readOwnPlan(ctx context.Context, from *search.RuleBase) (*ownPlan, error) {
 			return nil, ctx.Err()
 		}
 		kept, aside := sentencesOf(chunk.Body)
-		switch heading := wordsOf(chunk.Heading); {
+		switch heading := spacedOut(chunk.Heading); {
 		case slices.ContainsFunc(strings.Split(chunk.Heading+"\n"+chunk.Under, "\n"), excludes), len(kept) == 0:
 			p.setAside = append(p.setAside, section{chunk, heading, append(kept, aside...)})
 			continue
@@ -68,23 +69,23 @@ func readOwnPlan(ctx context.Context, from *search.RuleBase) (*ownPlan, error) {
 }
 
 func excludes(heading string) bool {
-	return wordsOf(heading).find(phrases(exclusions+"|"+excludingHeadings)) != "" || titled(heading, exclusionTitles)
+	return spacedOut(heading).find(phrases(exclusions+"|"+excludingHeadings)) != "" || titled(heading, exclusionTitles)
 }
 
 // titled reports whether a heading, less its number, is one of the titles.
 func titled(heading, titles string) bool {
-	title := strings.TrimPrefix(string(wordsOf(heading)), " section ")
+	title := strings.TrimPrefix(string(spacedOut(heading)), " section ")
 	return slices.Contains(strings.Split(titles, "|"), strings.Trim(title, "0123456789 一二三四五六七八九十第章节"))
 }
 
 // sentencesOf cuts Markdown into sentences, items of lists and rows of tables. It
 // sets aside those that exclude something, with the list that such a one leads to.
-func sentencesOf(markdown string) (kept, aside []words) {
+func sentencesOf(markdown string) (kept, aside []spaced) {
 	excluding, inList := phrases(exclusions), false
 	for _, block := range blocksOf(markdown) {
 		inList = inList && startsItem(block)
-		for sentence := range strings.SplitSeq(strings.NewReplacer(". ", "\n", "。", "\n", "；", "\n").Replace(block), "\n") {
-			w := wordsOf(sentence)
+		for _, sentence := range words.Sentences(strings.ReplaceAll(block, "；", "。")) {
+			w := spacedOut(sentence)
 			switch {
 			case strings.TrimSpace(string(w)) == "":
 			case inList:

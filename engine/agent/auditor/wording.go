@@ -3,9 +3,9 @@ package auditor
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"groundlab/engine/internal/words"
 	"groundlab/engine/sdtm"
 	"groundlab/engine/text"
 )
@@ -39,7 +39,7 @@ func phrases(list string) []string { return strings.Split(strings.ReplaceAll(lis
 
 // match gives the plan's own words for each idea, and the share of them that are
 // in the heading. They are nil unless every idea is there.
-func (w wording) match(heading, sentence words) (found []string, inHeading float64) {
+func (w wording) match(heading, sentence spaced) (found []string, inHeading float64) {
 	headed := 0
 	for _, idea := range w.ideas {
 		own := heading.find(idea)
@@ -56,33 +56,28 @@ func (w wording) match(heading, sentence words) (found []string, inHeading float
 	return found, float64(headed) / float64(len(w.ideas))
 }
 
-// words is text in lower case, with a blank on each side of each word, sign of
+// spaced is text in lower case, with a blank on each side of each word, sign of
 // comparison and run of Chinese characters.
-type words string
+type spaced string
 
-func wordsOf(s string) words {
+func spacedOut(s string) spaced {
 	var b strings.Builder
-	inHan := false
-	for _, r := range strings.ToLower(s) {
-		han := r >= utf8.RuneSelf && unicode.Is(unicode.Han, r)
-		if han != inHan {
+	var last words.Token
+	for t := range words.Tokens(strings.ToLower(s)) {
+		if t.Class != words.Word && t.Class != words.Character && !words.Among(t.Text, "< > ≤ ≥") {
+			continue
+		}
+		if t.Class != words.Character || last.Class != words.Character || last.End() < t.Start {
 			b.WriteByte(' ')
 		}
-		inHan = han
-		switch {
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			b.WriteRune(r)
-		case strings.ContainsRune("<>≤≥", r):
-			b.WriteString(" " + string(r) + " ")
-		default:
-			b.WriteByte(' ')
-		}
+		b.WriteString(t.Text)
+		last = t
 	}
-	return words(" " + strings.Join(strings.Fields(b.String()), " ") + " ")
+	return spaced(b.String() + " ")
 }
 
 // find gives the text's own form of the first phrase that it holds, or "".
-func (w words) find(phrases []string) string {
+func (w spaced) find(phrases []string) string {
 	for _, phrase := range phrases {
 		if own := w.findPhrase(phrase); own != "" {
 			return own
@@ -91,7 +86,7 @@ func (w words) find(phrases []string) string {
 	return ""
 }
 
-func (w words) findPhrase(phrase string) string {
+func (w spaced) findPhrase(phrase string) string {
 	for s := string(w); ; {
 		at := strings.Index(s, phrase)
 		if at < 0 {

@@ -31,6 +31,9 @@ func (b *builder) licenses() string {
 
 func (b *builder) license(name, dir string) string {
 	found, _ := filepath.Glob(filepath.Join(dir, "LICEN[CS]E*"))
+	if len(found) == 0 {
+		found, _ = filepath.Glob(filepath.Join(dir, "COPYING"))
+	}
 	if len(found) == 0 && name == "Go" { // Debian and Homebrew keep it elsewhere
 		return "BSD 3-Clause, Copyright The Go Authors: the same text as golang.org/x/text's.\n"
 	}

@@ -16,7 +16,7 @@ var hotPackages = []string{
 	"crypto/internal/fips140/sha256", "crypto/internal/fips140/sha512", "crypto/internal/fips140deps/...",
 	"groundlab/engine/rng", "groundlab/engine/fmath", "groundlab/engine/search", "groundlab/engine/world",
 	"groundlab/engine/detect", "groundlab/engine/solver", "groundlab/engine/verify", "groundlab/engine/dataset",
-	"groundlab/engine/neural", "groundlab/engine/support",
+	"groundlab/engine/neural", "groundlab/engine/support", "groundlab/engine/internal/words",
 }
 
 // wasm compiles the module.

@@ -1,0 +1,74 @@
+package support
+
+import "slices"
+
+// evidence finds the sentence that shares the most of the counted words. Among a
+// few that tie, one that agrees with them wins.
+func (c *Contexts) evidence(all, counted []word) (best sentence, found clash) {
+	const ties = 8
+	candidates := c.candidates(counted)
+	shared, most := make([]float64, len(candidates)), 0.0
+	for _, w := range counted {
+		vote := min(w.weight(), 1)
+		if w.kind == number { // or a wrong number would choose the sentence that it came from
+			vote = 0.5
+		}
+		holders := c.holding[w.key]
+		for i, candidate := range candidates {
+			if _, holds := slices.BinarySearchFunc(holders, candidate, bySentence); holds {
+				shared[i] += vote
+				most = max(most, shared[i])
+			}
+		}
+	}
+	tried := 0
+	for i, candidate := range candidates {
+		if shared[i] < most || tried == ties {
+			continue
+		}
+		s := c.sentences[candidate.sentence].around(int(candidate.word), 100+2*len(all))
+		this := c.compare(all, s.words)
+		if this.kind == "" {
+			return s, this
+		}
+		if tried == 0 {
+			best, found = s, this
+		}
+		tried++
+	}
+	return best, found
+}
+
+func bySentence(a, b place) int { return int(a.sentence - b.sentence) }
+
+// candidates gives, in order, a few sentences that hold the rarest of the words.
+// Trying them all would make a long answer on long contexts quadratic.
+func (c *Contexts) candidates(counted []word) (places []place) {
+	const enough = 64
+	lists := make([][]place, len(counted))
+	for i, w := range counted {
+		lists[i] = c.holding[w.key]
+	}
+	slices.SortStableFunc(lists, func(a, b []place) int { return len(a) - len(b) })
+	for _, holders := range lists {
+		for _, p := range holders[:min(len(holders), enough-len(places))] {
+			if at, known := slices.BinarySearchFunc(places, p, bySentence); !known {
+				places = slices.Insert(places, at, p)
+			}
+		}
+	}
+	return places
+}
+
+// around cuts a sentence that runs on for pages to the words within reach of one.
+func (s sentence) around(word, reach int) sentence {
+	if len(s.words) <= reach {
+		return s
+	}
+	near := slices.Clone(s.words[max(0, word-reach):min(len(s.words), word+reach)])
+	start, end := near[0].Start, near[len(near)-1].End
+	for i := range near {
+		near[i].Span = Span{near[i].Start - start, near[i].End - start}
+	}
+	return sentence{s.text[start:end], near}
+}

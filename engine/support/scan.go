@@ -1,0 +1,207 @@
+package support
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"groundlab/engine/internal/words"
+)
+
+// scanner finds the words that matter in the sentences of one text.
+type scanner struct {
+	text  string
+	words []word
+	// at is how far the sentence has been read, which may be into a token or past it.
+	at int
+	// started says that some word, if only filler, has been read.
+	started bool
+	// pointing says that a number here would name a passage or a step.
+	pointing bool
+	// denied is what the next word's field of that name will be.
+	denied int8
+	// scale is what a heading such as "(Dollars in millions)" multiplies figures by, or 0.
+	scale float64
+}
+
+func (s *scanner) scan(text string) []word {
+	*s = scanner{text: text, words: make([]word, 0, len(text)/8+2), scale: s.scale}
+	for t := range words.Tokens(text) {
+		for s.at = max(s.at, t.Start); s.at < t.End(); { // "20mg" is two words
+			r, size := utf8.DecodeRuneInString(text[s.at:])
+			switch {
+			case words.IsDigit(r) || r == '.' && strings.HasSuffix(text[:s.at], " "):
+				s.figure()
+			case t.Class == words.Character:
+				s.chinese(size)
+			case t.Class == words.Word && words.Letters(text[s.at:]) != "":
+				s.spelled()
+			default:
+				s.mark(r, size)
+			}
+		}
+	}
+	return s.words
+}
+
+// add takes in the next size bytes as a word, and returns it if it matters.
+func (s *scanner) add(size int, k kind, key string) *word {
+	w := word{Span: Span{s.at, s.at + size}, kind: k, key: key, denied: s.denied}
+	s.at, s.started = w.End, true
+	s.pointing = k == pointer || s.pointing && key == "and"
+	switch {
+	case k == turn:
+		s.denied = 0
+		return nil
+	case k == filler || k == pointer:
+		return nil
+	case k == negator:
+		w.key, w.denied, s.denied = "", 0, 1
+	case s.denied > 0:
+		s.denied = (s.denied + 1) % (negationReach + 1)
+	}
+	s.words = append(s.words, w)
+	return &s.words[len(s.words)-1]
+}
+
+// mark reads punctuation, which ends a negation's reach, or the sign of a unit.
+func (s *scanner) mark(r rune, size int) {
+	switch {
+	case strings.ContainsRune(",;:.()—|，；：。（）", r), r == '\n' && s.denied > 1:
+		s.denied = 0
+	case r == '%' || r == '％' || unicode.Is(unicode.Sc, r):
+		sign := s.text[s.at : s.at+size]
+		s.add(size, measure, cmp.Or(unitsBySpelling()[sign], sign)).sign = true
+		return
+	}
+	s.at += size
+}
+
+// spelled reads a word of any script that has spaces.
+func (s *scanner) spelled() {
+	spelling := words.Letters(s.text[s.at:])
+	rest := s.text[s.at+len(spelling):]
+	key, ending := words.Fold(spelling), contraction(rest)
+	first, _ := utf8.DecodeRuneInString(spelling)
+	k, listed := lexicon()[key]
+	switch {
+	case key == "": // a stray accent
+		k = filler
+	case unicode.IsUpper(first) && s.monthNamed(key, rest) != "":
+		k, key = month, s.monthNamed(key, rest)
+	case !listed && s.quantity(key):
+		return
+	case k == measure:
+		key = strconv.Itoa(rank(key))
+	case !listed && deniesByPrefix(spelling): // "unsafe" is "not safe", with a reach of that one word
+		denied := s.denied
+		s.add(len("un"), negator, "")
+		s.add(len(spelling)-len("un"), plain, words.Stem(key[len("un"):]))
+		s.denied = denied
+		return
+	case strings.HasSuffix(key, "n") && strings.HasSuffix(strings.ToLower(ending), "t"):
+		k = negator
+	case key == "rather" && strings.HasPrefix(rest, " than"), key == "instead" && strings.HasPrefix(rest, " of"):
+		k = negator
+	case key == "not" && (strings.HasPrefix(rest, " only") || strings.HasPrefix(rest, " just")):
+		k = filler
+	case !listed && strings.ContainsFunc(spelling, unicode.IsUpper) && (s.started || isSubject(rest)):
+		k = name
+	}
+	if k == plain || k == name {
+		key = words.Stem(key)
+	}
+	s.add(len(spelling)+len(ending), k, key)
+}
+
+// rank gives 3 for "third", and 0 for a word that is no rank.
+func rank(word string) int { return 1 + slices.Index(strings.Fields(ordinals), word) }
+
+// monthNamed gives the month that a word with a capital names or shortens, or "".
+func (s *scanner) monthNamed(key, rest string) string {
+	next := words.Letters(strings.TrimPrefix(rest, " "))
+	if key == "may" && next != "" && !words.Among(next, "is was and to") && (!s.started || next != strings.ToLower(next) || strings.HasSuffix(s.text[:s.at], ": ")) {
+		return "" // "May cause drowsiness"
+	}
+	for _, name := range months() {
+		if strings.EqualFold(key, name) || strings.EqualFold(key, name[:3]) || key == "sept" && name == "September" {
+			return strings.ToLower(name)
+		}
+	}
+	return ""
+}
+
+// deniesByPrefix tells "unsafe" from "uncle", "under" and "union".
+func deniesByPrefix(word string) bool {
+	if len(word) <= len("uncle") || !strings.EqualFold(word[:2], "un") {
+		return false
+	}
+	return !strings.EqualFold(word[:5], "under") && !strings.EqualFold(word[:3], "uni")
+}
+
+// contraction returns an ending such as 's or 't at the start of rest, or "".
+func contraction(rest string) string {
+	for _, mark := range [...]string{"'", "’"} {
+		after, found := strings.CutPrefix(rest, mark)
+		if found && words.Among(strings.ToLower(words.Letters(after)), "s t d m re ve ll") {
+			return rest[:len(mark)+len(words.Letters(after))]
+		}
+	}
+	return ""
+}
+
+// isSubject tells by what follows whether a sentence's first word is a name,
+// since its capital does not.
+func isSubject(rest string) bool {
+	next := words.Letters(strings.TrimPrefix(rest, " "))
+	return next != strings.ToLower(next) || words.Among(next, "is was has") || strings.HasSuffix(next, "ed")
+}
+
+// chinese reads one character, or a listed word or a numeral that starts there.
+func (s *scanner) chinese(size int) {
+	rest := s.text[s.at:]
+	if strings.HasPrefix(rest, "百分之") {
+		s.add(len("百分之"), measure, unitsBySpelling()["%"]).sign = true
+		return
+	}
+	entry, k := longestEntry(rest, lexicon())
+	isIdiom := entry != "" && !strings.HasPrefix(rest, "十分钟") && !strings.HasPrefix(rest, "千万元")
+	switch {
+	case isIdiom:
+		s.add(len(entry), k, "")
+	case !s.quantity(""):
+		key, pair := rest[:size], ""
+		if previous := s.neighbour(s.at); previous != nil {
+			pair = previous.key + key
+			previous.forms[1] = pair
+		}
+		s.add(size, character, key).forms[0] = pair
+	}
+}
+
+// longestEntry finds the longest Chinese word of a table that text starts with, or "".
+func longestEntry[T any](text string, table map[string]T) (entry string, value T) {
+	for size := len("知识库中"); size > 0; size -= len("中") {
+		if value, listed := table[text[:min(size, len(text))]]; listed {
+			return text[:min(size, len(text))], value
+		}
+	}
+	return "", value
+}
+
+// neighbour returns the character that ends at a place, or nil. It looks past a
+// negator, so that dropping one makes no new pair.
+func (s *scanner) neighbour(at int) *word {
+	last := len(s.words) - 1
+	if last > 0 && s.words[last].kind == negator && s.words[last].End == at {
+		at = s.words[last].Start
+		last--
+	}
+	if last < 0 || s.words[last].kind != character || s.words[last].End != at {
+		return nil
+	}
+	return &s.words[last]
+}

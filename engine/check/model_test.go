@@ -2,12 +2,9 @@ package check
 
 import (
 	"math"
-	"strings"
 	"testing"
 
-	"groundlab/engine/detect"
 	"groundlab/engine/model"
-	"groundlab/engine/world"
 )
 
 func TestDoubtReadsProbabilitiesOrElseTheWord(t *testing.T) {
@@ -19,4 +16,3 @@ func TestDoubtReadsProbabilitiesOrElseTheWord(t *testing.T) {
 		t.Error("a bare reply is misread")
 	}
 }
-

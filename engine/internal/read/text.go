@@ -21,11 +21,11 @@ import (
 
 // The limits on what is held in memory at once.
 const (
-	megabyte  = 1 << 20
-	maxText   = 64 * megabyte // a file that is read whole
-	maxJSON = 512 * megabyte // a JSON document, or one line of JSON Lines
-	maxRow    = 16 * megabyte // one row of a table
-	maxDepth  = 64            // of JSON's brackets
+	megabyte = 1 << 20
+	maxText  = 64 * megabyte  // a file that is read whole
+	maxJSON  = 512 * megabyte // a JSON document, or one line of JSON Lines
+	maxRow   = 16 * megabyte  // one row of a table
+	maxDepth = 64             // of JSON's brackets
 )
 
 // Encoding names how a file with no byte-order mark is decoded. The empty

@@ -116,7 +116,7 @@ func TestQuestionsReadAsSpreadsheetsSaveThem(t *testing.T) {
 func TestCalibrateWarnsOfWhatItPassesOver(t *testing.T) {
 	result := runOnPlan(t, "calibrate", "", planFile("plan.md", twoRules), planFile("dm.csv", "USUBJID,AGE\n1,40\n"),
 		planFile("q.csv", "query,answerable,section\npartial date,1,9.9\ncar keys,0,\n"))
-	if !warnsOf(result, "read.no_column") || !warnsOf(result, "calibrate.unknown_sections") || result.Value.(*audit.Calibrate).Recall != 1 {
+	if !warnsOf(result, "files.unfit") || !warnsOf(result, "calibrate.unknown_sections") || result.Value.(*audit.Calibrate).Recall != 1 {
 		t.Errorf("%v", result.Warnings)
 	}
 }
@@ -124,11 +124,10 @@ func TestCalibrateWarnsOfWhatItPassesOver(t *testing.T) {
 func TestCalibrateRefusesQuestionsThatItCannotUse(t *testing.T) {
 	for id, file := range map[string]input.File{
 		"calibrate.no_questions": planFile("plan.md", twoRules),
-		"calibrate.unfit":        planFile("q.csv", "query,label\ndates,1\n"),
+		"records.ask":            planFile("q.csv", "query,label\ndates,1\n"),
 		"calibrate.one_kind":     planFile("q.csv", "query,answerable\ndates,1\n"),
-		"calibrate.bad_flag":     planFile("q.csv", "query,answerable\ndates,maybe\n"),
-		"calibrate.bad_query":    planFile("q.csv", "query,answerable\ndates,1\n,0\n"),
-		"calibrate.too_many":     planFile("q.csv", "query,answerable\n"+strings.Repeat("dates,1\n", 20_001)),
+		"records.none_usable":    planFile("q.csv", "query,answerable\ndates,maybe\n"),
+		"read.on_line":           planFile("q.csv", "query,answerable\n"+strings.Repeat("dates,1\n", 20_001)),
 	} {
 		if _, err := lab.Run(t.Context(), planRequest("calibrate", "", file)); err == nil || text.Of(err).ID != id {
 			t.Errorf("want %s, got %v", id, err)

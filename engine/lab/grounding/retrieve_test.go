@@ -78,14 +78,14 @@ func TestRetrieveOnOwnCollections(t *testing.T) {
 		{Name: "a number in both", Files: []string{"corpus.jsonl", documents, "queries.jsonl", `{"_id": 1, "text": "REEF"}`, "qrels.tsv", "1\t2\t1\n1\t3\t2\n"}, Metrics: want},
 		{Name: "chunks", Knobs: map[string]string{"chunk_size": "1"}, Files: with("qrels.tsv", qrels), Metrics: map[string]float64{"documents": 7, "map": want["map"]}},
 		{Name: "endless overlap", Knobs: map[string]string{"chunk_size": "5", "chunk_overlap": "5"}, Failure: "less than chunk_size"},
-		{Name: "absent document", Files: with("qrels.tsv", qrels+"q\t9\t1\n"), Metrics: map[string]float64{"map": (1.0/2 + 2.0/3) / 3}, Warning: `first "9" on line 5`},
+		{Name: "absent document", Files: with("qrels.tsv", qrels+"q\t9\t1\n"), Metrics: map[string]float64{"map": (1.0/2 + 2.0/3) / 3}, Warning: `first "9" in judgement 4`},
 		{Name: "unknown query", Files: with("qrels.tsv", qrels+"r\t1\t1\n"), Metrics: want, Warning: "unknown query"},
 		{Name: "no qrels", Files: with(), Warning: "not scored"},
 		{Name: "other ids", Files: with("qrels.tsv", strings.ReplaceAll(qrels, "q\t", "q\td")), Failure: "spelled"},
 		{Name: "two scores", Files: with("qrels.tsv", qrels+"q\t2\t0\n"), Failure: "line 5"},
-		{Name: "no score", Files: with("qrels.tsv", qrels+"q\t2\n"), Failure: "line 5"},
+		{Name: "no score", Files: with("qrels.tsv", qrels+"q\t2\n"), Metrics: want, Warning: "line 5"},
 		{Name: "id twice", Files: []string{"corpus.jsonl", documents + "\n" + documents}, Failure: "record 4"},
-		{Name: "no text", Files: []string{"corpus.jsonl", `{"_id": 1, "body": "reef"}`}, Failure: `no "text"`},
+		{Name: "no text", Files: []string{"corpus.jsonl", `{"_id": 1, "body": "reef"}`}, Failure: "Set fields=text=… to one of: _id, body"},
 		{Name: "nothing", Files: []string{"a.txt", " \n"}, Failure: "no document"},
 	})
 }

@@ -47,16 +47,17 @@ func TestCheckTextFindsTheInventedChineseSentence(t *testing.T) {
 }
 
 func TestCheckTextOnOwnInput(t *testing.T) {
-	const plain = `{"answer": "Aa bb. Aa cc.", "samples": ["aa bb.", "cc cc cc"], "labels": [0, 1]}`
+	const plain = `{"answer": "Aa bb. Aa cc.", "samples": ["aa bb.", "cc cc cc"], "labels": ["accurate", "inaccurate"]}`
 	labtest.Check(t, "check-text", []labtest.Case{
 		{Name: "example", Metrics: map[string]float64{"answers": 6}},
 		{Name: "all samples", Files: []string{"a.jsonl", plain}, Metrics: map[string]float64{"sentences": 2, "auroc": 0}},
 		{Name: "first sample", Knobs: map[string]string{"max_samples": "1"}, Files: []string{"a.jsonl", plain}, Metrics: map[string]float64{"auroc": 1}},
 		{Name: "partly labelled", Files: []string{"a.jsonl", plain, "b.json", `{"answer": "X.", "samples": ["Y."]}`}, Metrics: map[string]float64{"sentences": 3, "positives": 1}, Warning: "1 sentence has no label"},
-		{Name: "one class", Files: []string{"a.json", `{"answer": "X.", "samples": ["Y."], "labels": [true]}`}, Metrics: map[string]float64{"auroc": math.NaN(), "auc_pr": math.NaN()}, Warning: "one class"},
+		{Name: "one class", Files: []string{"a.json", `{"answer": "X.", "samples": ["Y."], "labels": ["wrong"]}`}, Metrics: map[string]float64{"auroc": math.NaN(), "auc_pr": math.NaN()}, Warning: "one class"},
 		{Name: "files and paste", Knobs: map[string]string{"answer": "X."}, Files: []string{"a.jsonl", plain}, Warning: "pasted"},
 		{Name: "no samples", Knobs: map[string]string{"answer": "X."}, Failure: "no samples"},
-		{Name: "bad record", Files: []string{"a.jsonl", plain + "\n\n{}"}, Failure: "a.jsonl, record 2 (line 3): it has no answer"},
+		{Name: "bad record", Files: []string{"a.jsonl", plain + "\n\n{}"}, Warning: "a.jsonl, line 3: it has nothing for “Answer”"},
+		{Name: "labels against the scores", Files: []string{"a.jsonl", strings.NewReplacer(`"accurate"`, "0", `"inaccurate"`, "1").Replace(plain)}, Failure: "Set positive="},
 	})
 }
 

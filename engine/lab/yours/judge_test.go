@@ -40,7 +40,8 @@ func TestJudgeOnOwnTables(t *testing.T) {
 		{Name: "lengths with points", Files: []string{"v.tsv", "human\tverdict\tlength_a\tlength_b\nA\tA\t1.339\t527\n"}, Failure: `"1.339"`},
 		{Name: "other words", Files: table("A,", "good,", "B,", "poor,"), Failure: "people say good, poor"},
 		{Name: "an unknown verdict", Knobs: map[string]string{"positive": "C"}, Files: table(), Failure: "one of: A, B"},
-		{Name: "no such column", Files: table("verdict", "opinion"), Failure: `no column "verdict"`},
+		{Name: "no such column", Files: table("verdict", "opinion"), Failure: "Set fields=verdict=… to one of: human, opinion"},
+		{Name: "no label on a flagged row", Files: table("A,A\nB,A\n", ""), Metrics: map[string]float64{"rate": math.NaN(), "rate_low": 0}, Warning: "it is unknown how often a flag is right"},
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -46,10 +47,11 @@ func OpenWorkbook(file string, r io.Reader) (*Workbook, error) {
 	}
 	w.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err == nil {
-		err = cmp.Or(w.readSheetList(), w.readStyles(), w.readShared())
+		share := func(t richText) { w.shared = append(w.shared, t.String()) }
+		err = cmp.Or(w.readSheetList(), w.readStyles(), eachElement(w, "xl/sharedStrings.xml", "si", share))
 	}
-	if err != nil {
-		return nil, w.explain(err)
+	if err != nil || len(w.Sheets) == 0 {
+		return nil, w.explain(cmp.Or[error](err, text.M("read.no_sheets")))
 	}
 	return w, nil
 }
@@ -65,15 +67,11 @@ func (w *Workbook) explain(err error) error {
 	return text.M("read.bad_workbook", "file", w.file, "cause", err)
 }
 
-func (w *Workbook) find(part string) int {
-	return slices.IndexFunc(w.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, part) })
-}
-
 // open starts on a part. Package zip holds it to its stated size and checksum.
 func (w *Workbook) open(part string) (*xml.Decoder, error) {
-	i := w.find(part)
+	i := slices.IndexFunc(w.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, part) })
 	if i < 0 {
-		return nil, text.M("read.no_part", "part", Clip(part))
+		return nil, &fs.PathError{Op: "open", Path: Clip(part), Err: fs.ErrNotExist}
 	}
 	w.unpacked += min(w.archive.File[i].UncompressedSize64, maxWorkbook+1)
 	if w.unpacked > maxWorkbook {
@@ -97,7 +95,7 @@ func nextElement(d *xml.Decoder, names ...string) (*xml.StartElement, error) {
 	}
 }
 
-// eachElement decodes a part's elements of one name.
+// eachElement decodes a part's elements of one name. A part that is absent has none.
 func eachElement[T any](w *Workbook, part, name string, take func(T)) error {
 	d, err := w.open(part)
 	for err == nil {
@@ -109,7 +107,7 @@ func eachElement[T any](w *Workbook, part, name string, take func(T)) error {
 			take(element)
 		}
 	}
-	if errors.Is(err, io.EOF) {
+	if err == io.EOF || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return err
@@ -149,7 +147,6 @@ func (w *Workbook) readSheetList() error {
 
 // readStyles finds the styles that show a number as a date, since nothing else marks one.
 func (w *Workbook) readStyles() error {
-	const part = "xl/styles.xml"
 	type format struct {
 		ID   int    `xml:"numFmtId,attr"`
 		Code string `xml:"formatCode,attr"`
@@ -158,10 +155,7 @@ func (w *Workbook) readStyles() error {
 		Formats []format `xml:"numFmts>numFmt"`
 		Styles  []format `xml:"cellXfs>xf"`
 	}
-	if w.find(part) < 0 {
-		return nil
-	}
-	return eachElement(w, part, "styleSheet", func(sheet styleSheet) {
+	return eachElement(w, "xl/styles.xml", "styleSheet", func(sheet styleSheet) {
 		codes := map[int]string{}
 		for _, f := range sheet.Formats {
 			codes[f.ID] = f.Code
@@ -170,14 +164,6 @@ func (w *Workbook) readStyles() error {
 			w.isDate = append(w.isDate, isDateFormat(style.ID, codes[style.ID]))
 		}
 	})
-}
-
-func (w *Workbook) readShared() error {
-	const part = "xl/sharedStrings.xml"
-	if w.find(part) < 0 {
-		return nil
-	}
-	return eachElement(w, part, "si", func(t richText) { w.shared = append(w.shared, t.String()) })
 }
 
 // Table opens one of the sheets, as [OpenTable] does a file. It gives nil for an

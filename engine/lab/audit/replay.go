@@ -54,12 +54,12 @@ type DifferenceRow struct {
 	Fact     string       `json:"fact"`
 	Key      string       `json:"key"`
 	State    agent.State  `json:"state"`
+	Cause    Cause        `json:"cause"`
 	Recorded any          `json:"recorded"`
 	Now      any          `json:"now"`
 	Step     int          `json:"step"`
 	Call     string       `json:"call"`
 	Error    text.Message `json:"error"`
-	Cause    Cause        `json:"cause"`
 }
 
 // CorrectionRow is a correction, made since the trace, that bears on a step's differences.

@@ -45,7 +45,7 @@ func replayView(c *kit.Ctx, r *audit.Replay) kit.View {
 			Body: g.Group{kit.Note(c.P("replay.corrections.note")), c.Table(c.ResultTable("corrections"))}})
 	}
 	if len(r.Differences) > 0 {
-		v.Sections = append(v.Sections, kit.Section{ID: "differences", Title: c.Term("table", "differences"), Body: c.Table(withCauses(c, withStates(c, "differences", 2)))})
+		v.Sections = append(v.Sections, kit.Section{ID: "differences", Title: c.Term("table", "differences"), Body: c.Table(withStates(c, "differences", 2))})
 	}
 	if len(r.Inputs) > 0 {
 		v.Sections = append(v.Sections, kit.Section{ID: "inputs", Title: c.Term("table", "inputs"), Body: c.Table(withStates(c, "inputs", 1))})
@@ -65,13 +65,16 @@ func stateBadge(c *kit.Ctx, state agent.State) g.Node {
 	return kit.Verdict(!state.Differs(), label, label)
 }
 
-// withStates is a table of the result whose column of states is drawn as badges.
+// withStates is a table of the result whose states, and the causes after any, are drawn as badges.
 func withStates(c *kit.Ctx, name string, column int) kit.Table {
 	t := c.ResultTable(name)
 	row := t.Row
 	t.Row = func(i int) []any {
 		cells := row(i)
 		cells[column] = kit.Rich{Value: cells[column], Node: stateBadge(c, agent.State(cells[column].(string)))}
+		if name == "differences" {
+			cells[column+1] = kit.Rich{Value: cells[column+1], Node: causeBadge(c, audit.Cause(cells[column+1].(string)))}
+		}
 		return cells
 	}
 	return t
@@ -80,17 +83,6 @@ func withStates(c *kit.Ctx, name string, column int) kit.Table {
 func causeBadge(c *kit.Ctx, cause audit.Cause) g.Node {
 	tone := map[audit.Cause]kit.Tone{audit.OtherInputs: kit.Plain, audit.Corrected: kit.Warn, audit.Unexplained: kit.Bad}[cause]
 	return kit.Badge(tone, c.T("replay.cause."+cause.String()))
-}
-
-// withCauses draws the last column of the differences as badges.
-func withCauses(c *kit.Ctx, t kit.Table) kit.Table {
-	row, last := t.Row, len(t.Columns)-1
-	t.Row = func(i int) []any {
-		cells := row(i)
-		cells[last] = kit.Rich{Value: cells[last], Node: causeBadge(c, audit.Cause(cells[last].(string)))}
-		return cells
-	}
-	return t
 }
 
 // gravity ranks a fact, by its label: 0 if it is the same, then corrected, then any other.

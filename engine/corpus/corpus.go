@@ -77,6 +77,8 @@ type Options struct {
 	Encoding read.Encoding
 	// Paragraphs makes each paragraph a document, not each file.
 	Paragraphs bool
+	// HasHeader says that the user has named the documents' fields.
+	HasHeader bool
 	// Open finds a form's parts in a file of records.
 	Open func(input.File, *records.Form) (*records.Reading, error)
 	// Progress may stop the work.

@@ -16,12 +16,12 @@ import (
 var (
 	// Documents is the form of a corpus's records.
 	Documents = &records.Form{Name: "documents", Parts: []records.Part{
-		{Name: "id", Usual: "id, docid, document_id, corpus-id, pid, passage_id, docno"},
+		{Name: "id", AnyOf: true, Usual: "_id, docid, document_id, corpus-id, pid, passage_id, docno"},
 		{Name: "text", Needed: true, Usual: "text, contents content passage page_content segment, abstract"},
 		{Name: "title", Usual: "title"},
 	}}
 	queries = &records.Form{Name: "queries", Parts: []records.Part{
-		{Name: "id", Usual: "id, qid, query_id, question_id"},
+		{Name: "id", AnyOf: true, Usual: "_id, qid, query_id, question_id"},
 		{Name: "text", Needed: true, Usual: "text, query question contents, title"},
 		{Name: "title", Usual: "title"},
 	}}
@@ -33,7 +33,7 @@ const titleMark = " — "
 // eachEntry reads the entries of a corpus or of its queries. With no field of ids, a
 // record goes by its number.
 func (c *Corpus) eachEntry(f input.File, o Options, form *records.Form, add func(id, text string) error) error {
-	if (f.Ext() == ".tsv" || f.Ext() == ".txt") && !hasText(f, form) {
+	if (f.Ext() == ".tsv" || f.Ext() == ".txt") && !(o.HasHeader && form == Documents) && !hasText(f, form) {
 		return eachPair(f, o, add)
 	}
 	file, err := o.Open(f, form)
@@ -63,8 +63,7 @@ func (c *Corpus) eachEntry(f input.File, o Options, form *records.Form, add func
 	return err
 }
 
-// hasText tells a table whose header names its text, or anything else that the user
-// could name, from one with no header.
+// hasText tells a table with a header from one with none.
 func hasText(f input.File, form *records.Form) bool {
 	return form.Recognises(f, "text") || form.Recognises(f, "id")
 }

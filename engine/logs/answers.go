@@ -23,7 +23,7 @@ var RAG = &records.Form{Name: "rag", Parts: []records.Part{
 	{Name: "answer", Needed: true, Usual: "response actual_output generated_answer model_answer prediction output, answer, result, 回答"},
 	{Name: "reference", Usual: "reference ground_truth ground_truths expected_output reference_answer gold_answer gt_answer 参考答案, answer"},
 	{Name: "label", Usual: "hallucinated is_hallucinated unsupported, label, 标签"},
-	{Name: "id", Usual: "id, question_id, query_id, qid, name"},
+	{Name: "id", AnyOf: true, Usual: "id, question_id, query_id, qid, name"},
 	{Name: "sentences", List: true, Usual: "sentences"},
 	{Name: "labels", List: true, Usual: "labels"},
 }}
@@ -34,7 +34,7 @@ var Resampled = &records.Form{Name: "answers", Parts: []records.Part{
 	{Name: "answer", Usual: "answer, response, 回答"},
 	{Name: "samples", Needed: true, List: true, Usual: "samples, sampled_passages, 采样"},
 	{Name: "labels", List: true, Usual: "labels"},
-	{Name: "id", Usual: "id"},
+	{Name: "id", AnyOf: true, Usual: "id"},
 }}
 
 // The limits on a log, all of which stays in memory, and on one answer, whose

@@ -57,7 +57,7 @@ type Scores struct {
 func ReadScores(file *records.Reading, progress func(done, total int) error) (s *Scores, err error) {
 	s = &Scores{Labels: records.Labels{File: file.Name(), Field: file.Path("label")}}
 	given := func(string) bool { return true }
-	if f := file.Field(file.Path("label")); f != nil && f.Values != nil { // the survey knows what "none" means
+	if f := file.Holding("label"); f.Values != nil { // the survey knows what "none" means
 		words := records.Labels{Words: f.Values}.Given()
 		given = func(label string) bool { return len(words) == len(f.Values) || !records.Same(label, "none") }
 	}

@@ -21,7 +21,7 @@ func readSamples(r *records.Record) (samples []Sample, several bool) {
 		solutions = r.Texts("completions")
 	}
 	switch {
-	case several && len(solutions) == 0:
+	case several && len(solutions) == 0, len(steps) == 0 && r.Value("completions").Empty() && r.Holding("completions").Nested:
 		r.Lacks("completions")
 	case len(steps) == 0 && !r.Has("completions") && (!r.Value("scores").Empty() || !r.Value("correct").Empty()):
 		r.Lacks("completions")

@@ -112,7 +112,7 @@ func (s *Sheet) resolve(path string) (paths []string) {
 				pieces[i] = s.Field(piece).Path
 			}
 			paths = append(paths, strings.Join(pieces, "+"))
-		case indexed && s.Field(list) != nil: // only the start of a list is surveyed
+		case indexed && s.Field(list) != nil && (s.Field(one) != nil || !s.Field(list).hasFields || !strings.HasPrefix(inside, "].")):
 			paths = append(paths, s.Field(list).Path+"["+inside)
 		case !indexed:
 			for _, f := range s.matching(one) {
@@ -126,13 +126,16 @@ func (s *Sheet) resolve(path string) (paths []string) {
 // findUsual places the other parts by their usual names. A field serves one part only.
 func (s *Sheet) findUsual(form *Form, places map[string][]string) {
 	for _, part := range form.Parts {
+		if _, placed := places[part.Name]; placed {
+			continue
+		}
 		for rank := range strings.SplitSeq(part.Usual, ",") {
-			if _, placed := places[part.Name]; placed {
+			if places[part.Name] != nil && !part.AnyOf {
 				break
 			}
 			for name := range strings.FieldsSeq(rank) {
 				for _, f := range s.matching(name) {
-					if !taken(places, f) && (part.Fit == nil || part.Fit(f) > 0) {
+					if !taken(places, f) && (f.filled || !part.List) && (part.Fit == nil || part.Fit(f) > 0) {
 						places[part.Name] = append(places[part.Name], f.Path)
 					}
 				}
@@ -197,7 +200,7 @@ func (r *Reading) Place(part, path string) {
 // Candidates lists the fields that could hold a part, the fittest first.
 func (r *Reading) Candidates(part Part) []string {
 	if part.Fit == nil {
-		return r.Paths(func(f *Field) bool { return part.List || !f.Nested })
+		return r.Paths(func(f *Field) bool { return !f.hasFields && (part.List || !f.Nested) })
 	}
 	paths := r.Paths(func(f *Field) bool {
 		return part.Fit(f) > 0 && (!taken(r.places[0], f) || slices.Contains(r.places[0][part.Name], f.Path))
@@ -235,14 +238,17 @@ func (r *Reading) Path(part string) string {
 	return ""
 }
 
+// Holding gives the field of a part, which is a blank one if there is none.
+func (r *Reading) Holding(part string) *Field { return cmp.Or(r.byPath[r.Path(part)], &Field{}) }
+
 // Holds reports whether a field is one of the parts.
 func (r *Reading) Holds(f *Field) bool { return taken(r.places[0], f) }
 
 // Distinct lists a part's different values in the records that are kept, or nil if
 // there are more than [MaxValues].
 func (r *Reading) Distinct(part string) []string {
-	if f := r.byPath[r.Path(part)]; r.Path(part) == "" || f != nil && (len(r.Where) == 0 || f.Values == nil) {
-		return cmp.Or(f, &Field{}).Values
+	if f := r.Holding(part); r.Path(part) == "" || f.Path != "" && (len(r.Where) == 0 || f.Values == nil) {
+		return f.Values
 	}
 	var values Labels
 	_, err := r.Each(func(int, int) error { return nil }, func(record *Record) error {
@@ -257,12 +263,10 @@ func (r *Reading) Distinct(part string) []string {
 
 // First gives what the first record has in a field that holds no other field.
 func (s *Sheet) First(f *Field) string {
-	v, _ := find(s.first.members, strings.ReplaceAll(f.Path, "[]", "[0]"))
-	if f.Nested && slices.ContainsFunc(s.Fields, func(inner *Field) bool {
-		return strings.HasPrefix(inner.Path, f.Path+".") || strings.HasPrefix(inner.Path, f.Path+"[].")
-	}) {
+	if f.hasFields {
 		return ""
 	}
+	v, _ := find(s.first.members, strings.ReplaceAll(f.Path, "[]", "[0]"))
 	return v.Text
 }
 

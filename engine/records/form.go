@@ -28,6 +28,8 @@ type Part struct {
 	// Usual lists the fields that usually hold it. Names between commas rank alike:
 	// where two of those disagree, the user is asked. The first rank that a file has wins.
 	Usual string
+	// AnyOf says that each record takes the first of those fields that it fills.
+	AnyOf bool
 	// Needed says that a file is of no use without it.
 	Needed bool
 	// List says that one record has several.

@@ -123,7 +123,7 @@ func (r *Record) Value(part string) (v Value) {
 		switch {
 		case v.Empty():
 			v = other
-		case !other.Empty() && !Same(v.Text, other.Text):
+		case !other.Empty() && !r.part(part).AnyOf && !Same(v.Text, other.Text):
 			r.Fail(r.AskFor(part, text.M("records.fields_differ"), r.places[part]))
 		}
 	}

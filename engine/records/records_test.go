@@ -39,7 +39,7 @@ func texts(name, content string, o Options) (got string) {
 }
 
 func TestJSONReadsTheSameHoweverItIsSaved(t *testing.T) {
-	const a, b = `{"text": 1, "scores": [NaN, Infinity, -Infinity]}`, `{"TEXT": "}\"NaN\\", "more": [{}, {}]}`
+	const a, b = `{"p": NaN, "text": 1, "scores": [NaN, Infinity, -Infinity]}`, `{"TEXT": "}\"NaN\\", "more": [{}, {}]}`
 	for _, content := range []string{
 		a + "\n" + b, "\uFEFF" + a + "\r\n\r\n" + b + "\r\n", a + "\r" + b, a + ",\n" + b + ",\n",
 		"[" + a + "," + b + "]", "[\n" + a + ",\n" + b + "\n]\n", "```json\n" + a + "\n" + b + "\n```", "```json\n[" + a + ",\n" + b + "]\n```",

@@ -43,10 +43,11 @@ type Field struct {
 	// Of its values, Numbers are numbers, Grades are words such as "pass", and Words the rest.
 	Numbers, Grades, Words int
 
-	many, twice bool
-	seenIn      int  // the last record that had it
-	skips       bool // somewhere a number is not the one before plus 1
-	last        float64
+	hasFields           bool // others lie within it
+	filled, many, twice bool
+	seenIn              int  // the last record that had it
+	skips               bool // somewhere a number is not the one before plus 1
+	last                float64
 }
 
 // Survey reads a file once, to learn its fields. progress may stop it.
@@ -84,8 +85,13 @@ func Glance(f input.File, form *Form) *Sheet {
 		}
 		return nil
 	}
-	if head := read.Head(f, ""); s.isJSON() { // gjson reads as far as the head goes
-		_ = s.eachOfValue(read.JSONValue{Source: head[max(0, strings.IndexAny(head, "[{")):]}, true, see)
+	if s.isJSON() {
+		values, _, _ := Value{Text: read.JSONHead(f), Nested: true}.Items()
+		for _, v := range values[:min(len(values), listedRecords)] {
+			if s.eachOfValue(read.JSONValue{Source: v.Text}, len(values) == 1, see) != nil {
+				break
+			}
+		}
 	} else if slices.Contains(read.TableExtensions(), f.Ext()) {
 		_, _ = s.each(see) // a file that cannot be read has no fields
 	}
@@ -139,12 +145,14 @@ func (s *Sheet) seeValue(path string, v Value, table *read.Table, depth int) {
 	f.count(v, table)
 	if kind == '{' && byRow(members) == nil {
 		for _, m := range members {
+			f.hasFields = true
 			s.seeValue(path+"."+m.Name, m.Value, nil, depth+1)
 		}
 		return
 	}
 	for _, item := range members[:min(len(members), listedItems)] {
 		for _, m := range item.Members() {
+			f.hasFields = true
 			s.seeValue(path+"[]."+m.Name, m.Value, nil, depth+1)
 		}
 	}
@@ -153,7 +161,7 @@ func (s *Sheet) seeValue(path string, v Value, table *read.Table, depth int) {
 func (f *Field) count(v Value, table *read.Table) {
 	const longestValue = 200
 	word := strings.TrimSpace(v.Text)
-	f.Nested = f.Nested || v.Nested
+	f.Nested, f.filled = f.Nested || v.Nested, f.filled || !v.Empty()
 	if f.Nested || read.Missing(word) && !isNone(word) {
 		return
 	}

@@ -51,7 +51,7 @@ func (v Value) open() (members []Member, kind byte, err error) {
 	}
 	for key, value := range gjson.Parse(source).All() {
 		m := Member{key.Str, Value{Text: value.Raw, Nested: value.Type == gjson.JSON}}
-		if value.Type == gjson.String || value.Type == gjson.Null || value.Raw == "NaN" {
+		if value.Type == gjson.String || value.Type == gjson.Null {
 			m.Text = value.Str
 		}
 		members = append(members, m)

@@ -40,7 +40,7 @@ const (
 	DeLong  Test = "delong"
 )
 
-// fewestForT is how many differing items the t test needs. Below that, even gaps that
+// fewestForT is how many differing items the t test needs to decide. Below that, even gaps that
 // all fall on one side are no rarer than 1 in 20, and only their shape would decide.
 const fewestForT = 6
 
@@ -51,8 +51,8 @@ func (p Paired) Decided() bool { return p.P < alpha }
 // out. The slices must be equally long, and the items independent.
 //
 // Results of 0 and 1 get McNemar's exact test and Tango's score interval. Graded
-// results get the paired t test and its interval, or the exact sign test where
-// few items differ, or all by the same amount.
+// results get the paired t test and its interval. They get the exact sign test, and no
+// interval, where all differ by the same amount or the t test would decide on too few.
 func Compare(a, b []float64) Paired {
 	p := Paired{Test: McNemar, P: math.NaN()}
 	var gaps []float64
@@ -135,11 +135,12 @@ func (p *Paired) tTest(gaps []float64) {
 	gap, n, differing := Mean(gaps), float64(p.N), p.Wins+p.Losses
 	variance := covariance(gaps, gaps)
 	se := math.Sqrt(variance / n)
-	p.Difference = undefined(gap)
-	if differing < fewestForT || se <= 1e-9*math.Abs(gap) { // no spread to go by, and so no interval
-		p.Test, p.P = Sign, p.coins()
-	} else {
+	p.Difference, p.P = undefined(gap), math.NaN()
+	if se > 1e-9*math.Abs(gap) {
 		p.Difference, p.P = studentInterval(gap, se, n-1), beyond(gap/se, n-1)
+	}
+	if math.IsNaN(p.P) || p.Decided() && differing < fewestForT {
+		p.Test, p.Difference, p.P = Sign, undefined(gap), p.coins()
 	}
 	if gap != 0 && p.N > 1 {
 		p.Needed = items(max((z+zPower)*(z+zPower)*variance/(gap*gap)+2, fewestForT*n/float64(differing)))

@@ -64,7 +64,7 @@ func TestAUROCAndItsVarianceMatchCountingPairs(t *testing.T) {
 		r := rng.Keyed("pairs", seed)
 		var scores, yes, no []float64
 		var labels []bool
-		for i := range 30 + r.IntN(30) {
+		for i := range 60 + r.IntN(30) {
 			score := float64(r.IntN(6) + i%2)
 			scores, labels = append(scores, score), append(labels, i%2 == 1)
 			if i%2 == 1 {

@@ -3,7 +3,6 @@ package read
 import (
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -41,10 +40,10 @@ func (n Names) Has(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return column(n, name) >= 0 })
 }
 
-// Head gives the start of a file as text, or "" if it cannot be read.
-func Head(f input.File, e Encoding) string {
-	head, _ := io.ReadAll(io.LimitReader(Decode(f.Open(), e), 4*headBytes))
-	return string(head)
+// head gives the start of a file as text, or "" if it cannot be read.
+func head(f input.File, e Encoding) string {
+	start, _ := io.ReadAll(io.LimitReader(Decode(f.Open(), e), 4*headBytes))
+	return string(start)
 }
 
 // Columns gives a table's header from the head of its file, or nil if it has none.
@@ -62,9 +61,9 @@ func Columns(f input.File) Names {
 // Keys gives the keys of a JSON file's first record, as far as they stand in
 // the head of the file, or nil if it has no record.
 func Keys(f input.File) (keys Names) {
-	head := Head(f, "")
-	for key := range gjson.Parse(head[max(0, strings.IndexByte(head, '{')):]).Keys() {
-		keys = append(keys, key.Str)
+	for key := range gjson.Get(JSONHead(f), "0").Map() {
+		keys = append(keys, key)
 	}
+	slices.Sort(keys)
 	return keys
 }

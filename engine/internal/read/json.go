@@ -32,9 +32,10 @@ func JSON(f input.File, e Encoding, each func(JSONValue) error) ([]text.Message,
 	if err != nil {
 		return nil, err
 	}
-	values, at, err := splitJSON(unfenced(source))
+	source = withoutPython(unfenced(source))
+	values, at, err := splitJSON(source)
 	if err != nil {
-		return nil, text.M("read.bad_document", "file", f.Name, "line", 1+strings.Count(unfenced(source)[:at], "\n"), "cause", err)
+		return nil, text.M("read.bad_document", "file", f.Name, "line", 1+strings.Count(source[:at], "\n"), "cause", err)
 	}
 	for _, value := range values {
 		if err := each(JSONValue{Source: value}); err != nil {
@@ -44,9 +45,16 @@ func JSON(f input.File, e Encoding, each func(JSONValue) error) ([]text.Message,
 	return warnings, nil
 }
 
+// JSONHead gives the values at the start of a JSON file as one list, which may be cut
+// short and is not checked. gjson reads as far as it goes.
+func JSONHead(f input.File) string {
+	start := withoutPython(head(f, ""))
+	return "[" + strings.TrimPrefix(start[max(0, strings.IndexAny(start, "[{")):], "[")
+}
+
 // isLines goes by the first two lines, since either layout is saved under either extension.
 func isLines(f input.File, e Encoding) bool {
-	first, rest, _ := strings.Cut(strings.TrimSpace(unfenced(Head(f, e))), "\n")
+	first, rest, _ := strings.Cut(strings.TrimSpace(unfenced(head(f, e))), "\n")
 	first = strings.TrimSpace(first)
 	switch {
 	case strings.HasPrefix(first, "["), strings.HasSuffix(first, "["):
@@ -74,7 +82,7 @@ func jsonLines(f input.File, e Encoding, each func(JSONValue) error) (warnings [
 		if warnings == nil && strings.Contains(line, "\uFFFD") {
 			warnings = append(warnings, undecodable(f.Name, number, e))
 		}
-		values, _, damage := splitJSON(strings.TrimRight(unfenced(line), ", "))
+		values, _, damage := splitJSON(withoutPython(strings.TrimRight(unfenced(line), ", ")))
 		if damage != nil {
 			values = []string{""}
 		}
@@ -90,9 +98,30 @@ func jsonLines(f input.File, e Encoding, each func(JSONValue) error) (warnings [
 	return warnings, nil
 }
 
-// pythonNumbers turns what Python writes, and JSON lacks, into digits of the same
-// length. That serves only to check the syntax: gjson reads them as they are.
-var pythonNumbers = strings.NewReplacer("NaN", "123", "Infinity", "12345678")
+var pythonNumbers = strings.NewReplacer("NaN", "null", "-Infinity", `"-inf"`, "Infinity", `"inf"`)
+
+// withoutPython respells the numbers that Python writes and JSON lacks.
+func withoutPython(source string) string {
+	if !strings.Contains(source, "NaN") && !strings.Contains(source, "Infinity") {
+		return source
+	}
+	var out strings.Builder
+	var nesting Nesting
+	start := 0 // of the stretch, inside or outside a string, that is not yet written
+	for i := range len(source) {
+		inside := nesting.InString
+		nesting.Step(source[i])
+		if inside != nesting.InString || i == len(source)-1 {
+			stretch := source[start : i+1]
+			if !inside {
+				stretch = pythonNumbers.Replace(stretch)
+			}
+			out.WriteString(stretch)
+			start = i + 1
+		}
+	}
+	return out.String()
+}
 
 // splitJSON gives the values that follow one another in source, or else where it is damaged.
 func splitJSON(source string) (values []string, at int, err error) {
@@ -102,7 +131,7 @@ func splitJSON(source string) (values []string, at int, err error) {
 	if gjson.Valid(source) {
 		return []string{strings.TrimSpace(source)}, 0, nil
 	}
-	decoder := json.NewDecoder(strings.NewReader(pythonNumbers.Replace(source)))
+	decoder := json.NewDecoder(strings.NewReader(source))
 	for {
 		start := decoder.InputOffset()
 		err := decoder.Decode(new(json.RawMessage))

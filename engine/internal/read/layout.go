@@ -41,8 +41,9 @@ func declaredSeparator(start []byte) (rune, bool) {
 	return rune(rest[0]), true
 }
 
-// findSeparator picks the separator that splits the most rows, and splits them
-// most evenly. A tie goes to the one that is rarer in prose and numbers. It also
+// findSeparator picks the separator that splits the most lines, and splits them
+// most evenly. A row counts for all its lines, since a quoted cell may have many,
+// each with another separator in it. A tie goes to the one that is rarer in prose and numbers. It also
 // gives the sample that it makes.
 func findSeparator(start []byte) (best rune, rows []row) {
 	bestScore := 0
@@ -52,15 +53,15 @@ func findSeparator(start []byte) (best rune, rows []row) {
 		}
 		found := sample(start, separator)
 		widths := map[int]int{}
-		split, even := 0, 0
+		split, even, rowsSplit := 0, 0, 0
 		for _, r := range found {
 			if n := len(r.cells); n > 1 {
-				widths[n]++
-				split, even = split+1, max(even, widths[n])
+				widths[n] += r.lines
+				split, even, rowsSplit = split+r.lines, max(even, widths[n]), rowsSplit+1
 			}
 		}
 		// Two even rows may be a header and its data under a long title.
-		isTable := 2*split > len(found) || split > 0 && len(found[0].cells) > 1 || even > 1 && len(found) < 10 && len(found[len(found)-1].cells) > 1
+		isTable := 2*rowsSplit > len(found) || split > 0 && len(found[0].cells) > 1 || even > 1 && len(found) < 10 && len(found[len(found)-1].cells) > 1
 		if isTable && split+even > bestScore {
 			best, rows, bestScore = separator, found, split+even
 		}

@@ -76,6 +76,7 @@ func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err er
 type row struct {
 	cells   []string
 	line    int
+	lines   int    // how many it takes
 	quoted  []bool // for each cell; nil if the row has no quote
 	garbled bool   // some bytes could not be decoded
 }
@@ -111,7 +112,8 @@ func (rs *rows) next() (row, error) {
 			cells, err = rs.csv.Read()
 			rs.csv.LazyQuotes = false
 		}
-		r := row{cells: cells, line: rs.count + 1 - bytes.Count(rs.row, []byte{'\n'})}
+		r := row{cells: cells, lines: bytes.Count(rs.row, []byte{'\n'})}
+		r.line = rs.count + 1 - r.lines
 		if err != nil {
 			return r, err
 		}

@@ -123,7 +123,7 @@ func TestNumbers(t *testing.T) {
 	} {
 		table, _ := OpenTable(file("a;b\n"+c.cell+";"+c.other+"\n"), "")
 		table.Next()
-		x, err := table.Number(0)
+		x, err := table.ReadNumber("a", table.Row[0])
 		got := fmt.Sprint(x)
 		if err != nil && math.IsNaN(x) {
 			got = text.Of(err).ID

@@ -84,7 +84,7 @@ func TestRetrieveOnOwnCollections(t *testing.T) {
 		{Name: "other ids", Files: with("qrels.tsv", strings.ReplaceAll(qrels, "q\t", "q\td")), Failure: "spelled"},
 		{Name: "two scores", Files: with("qrels.tsv", qrels+"q\t2\t0\n"), Failure: "line 5"},
 		{Name: "no score", Files: with("qrels.tsv", qrels+"q\t2\n"), Metrics: want, Warning: "line 5"},
-		{Name: "id twice", Files: []string{"corpus.jsonl", documents + "\n" + documents}, Failure: "record 4"},
+		{Name: "id twice", Files: []string{"corpus.jsonl", documents + "\n" + documents}, Failure: "line 4"},
 		{Name: "no text", Files: []string{"corpus.jsonl", `{"_id": 1, "body": "reef"}`}, Failure: "Set fields=text=… to one of: _id, body"},
 		{Name: "nothing", Files: []string{"a.txt", " \n"}, Failure: "no document"},
 	})

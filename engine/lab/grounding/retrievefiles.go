@@ -112,6 +112,7 @@ func readCorpus(in *experiment.Input) (*corpus.Corpus, int64, error) {
 	c, err := corpus.Read(in.Files, corpus.Options{
 		Encoding:   read.Encoding(in.Text("encoding")),
 		Paragraphs: in.Text("split") == "paragraph",
+		HasHeader:  in.Text("fields") != "",
 		Progress:   in.Progress,
 		Open: func(f input.File, form *records.Form) (*records.Reading, error) {
 			if form == corpus.Documents { // the knobs speak of these alone

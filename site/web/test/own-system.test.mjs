@@ -1,6 +1,6 @@
 // From a user's own log to a verdict: check-rag, judge, compare and abstaining.
 import assert from "node:assert/strict";
-import { download, drop, metric, settled, visit } from "./browser.mjs";
+import { cliLater, download, drop, metric, settled, shared, visit } from "./browser.mjs";
 import { borrow, giveBack, test } from "./suite.mjs";
 
 const says = (page, words) => page.locator("#says").getByText(words).waitFor();
@@ -15,6 +15,53 @@ async function give(page, name, content) {
   await page.locator("#files-read", { hasText: name }).waitFor();
   return settled(page);
 }
+
+async function answer(page, choice) {
+  await page.locator("#question").getByRole("button", { name: choice, exact: true }).click();
+  return settled(page);
+}
+
+test("a log under a team's own names is mapped by questions and menus", async () => {
+  const page = await borrow("#/check-rag");
+  const record = (env, months) => ({
+    env,
+    in: { msg: "How long is it?" },
+    out: { txt: `The warranty lasts ${months} months.` },
+    trace: { hits: [{ body: "The warranty lasts 24 months.", rank: 1 }] },
+  });
+  const log = [record("live", 24), record("live", 36), record("test", 48)].map((r) => JSON.stringify(r));
+  assert.equal(await give(page, "own.jsonl", log.join("\n")), "error");
+  assert.match(await page.textContent(".reading-first"), /out\.txtThe warranty lasts 24 months/);
+  await answer(page, "trace.hits[].body");
+  await answer(page, "out.txt");
+  assert.equal(await metric(page, "flagged"), 2);
+  await page.selectOption("#field-question", { label: "in.msg" });
+  await page.locator(".rag-question", { hasText: "How long is it?" }).first().waitFor();
+  await page.selectOption("#where-more", { label: "env = live" });
+  await says(page, "flags 1 of 2 answers");
+  await giveBack(page);
+});
+
+test("two runs are joined by item", async () => {
+  const page = await borrow("#/compare");
+  const run = (ids, right) => ids.map((id) => JSON.stringify({ id, correct: id < right })).join("\n");
+  assert.equal(await give(page, "old.jsonl", run([1, 2, 3, 4], 2)), "error");
+  await page.getByRole("alert").getByText("Give the other system's file too").waitFor();
+  await give(page, "new.jsonl", run([4, 3, 2, 1], 4));
+  assert.equal(await metric(page, "difference"), 0.5);
+  await giveBack(page);
+});
+
+const ragtruth = shared("data/ragtruth-qa/data.jsonl");
+test("RAGTruth's answers get the CLI's figures", { skip: ragtruth.skip }, async () => {
+  const page = await borrow("#/check-rag");
+  await page.setInputFiles("#files", ragtruth.path);
+  await says(page, "of 817 answers");
+  const { metrics } = JSON.parse(await cliLater("run", "check-rag", "--file", ragtruth.path, "--format", "json"));
+  assert.equal(await metric(page, "auroc_sentence"), metrics.auroc_sentence);
+  assert.ok(metrics.auroc_sentence >= 0.84);
+  await giveBack(page);
+});
 
 test("a pasted case is shaded, and a new paste starts afresh", async () => {
   const page = await borrow("#/check-rag");
@@ -82,7 +129,9 @@ test("a simulated judge's bias is corrected, and a dropped table replaces it", a
 test("two columns get a verdict, whichever is called B", async () => {
   const page = await borrow("#/compare");
   const rows = Array.from({ length: 20 }, (_, id) => JSON.stringify({ id, old: id < 8, new: id < 18, same: id < 8 }));
-  await give(page, "results.jsonl", rows.join("\n"));
+  assert.equal(await give(page, "results.jsonl", rows.join("\n")), "error");
+  await answer(page, "old");
+  await answer(page, "new");
   await says(page, "“new” beats “old”");
   assert.equal(await metric(page, "difference"), 0.5);
   await page.selectOption("#knob-b", "same");
@@ -90,11 +139,11 @@ test("two columns get a verdict, whichever is called B", async () => {
   await giveBack(page);
 });
 
-test("labels in words open on a menu, and the threshold shown gives the counts shown", async () => {
+test("labels in words are asked about, and the threshold shown gives the counts shown", async () => {
   const page = await borrow("#/evaluate");
   const scores = "label,score\nfine,0.10001\nfine,0.123451\nodd,0.123459\nodd,0.8\nfine,0.9\n";
-  assert.equal(await give(page, "scores.csv", scores), "ready");
-  assert.deepEqual(await page.locator("#knob-positive option").allTextContents(), ["Automatic: odd", "fine", "odd"]);
+  assert.equal(await give(page, "scores.csv", scores), "error");
+  assert.equal(await answer(page, "odd"), "ready");
   const counts = () => page.textContent(".threshold-counts");
   const [shown, before] = [await page.inputValue("#ui-threshold-box"), await counts()];
   await page.fill("#ui-threshold-box", "0.85");

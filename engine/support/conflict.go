@@ -113,7 +113,7 @@ func only(words []word, passes func(word) bool) (kept []word) {
 }
 
 // share is the part of the words' weight that has finds, or NaN if they have none.
-func share(words []word, has func(string) bool) float64 {
+func share(words []word, has func(key) bool) float64 {
 	found, all := 0.0, 0.0
 	for _, w := range words {
 		all += w.weight()

@@ -22,7 +22,7 @@ const (
 const (
 	englishWords = "the and is are were it its this that with from not you your they there which has have can does of to for be or at by on every yes"
 	foreignWords = "der die das dem den ein eine einen ist sind nicht kein keine und mit von für auf im zu bei nach um wird werden ich sie es nein ja " + // German
-		"le la les des du de un une est sont ne pas et pour dans sur avec au aux ce il je vous que qui oui " + // French
+		"le la les des du de un une est sont ne pas et dans sur avec au aux ce il je vous que qui oui " + // French
 		"el los las del una son por para con en se su al y hay puede " + // Spanish
 		"di che è sono della nel alle gli ogni os da dos em uma não com " + // Italian, Portuguese
 		"het een van niet zijn op voor och att är inte på og ikke er til det " + // Dutch, Scandinavian
@@ -40,22 +40,33 @@ func (c *Contexts) CanCheck(answer string) bool {
 	if !prose || len(c.holding) == 0 {
 		return true
 	}
-	asked, _ := languageOf(c.asked)
+	if written == unknown && strings.HasSuffix(answer, ".") { // a terse sentence, and no code
+		written = english
+	}
 	return slices.ContainsFunc(c.passages, func(passage string) bool {
-		switch given, _ := languageOf(passage); {
-		case given != unknown:
-			return given == written || written == unknown && given != foreign && (given == english || !strings.HasSuffix(answer, "."))
-		case written == chinese:
-			return strings.ContainsFunc(passage, words.IsHan) || !strings.ContainsFunc(passage, unicode.IsLetter) && passage != ""
-		}
-		return (asked != foreign || written == english) && !strings.ContainsFunc(passage, words.IsHan) && passage != ""
+		given := c.languageOfPassage(passage)
+		return given != foreign && (given == written || given == unknown || written == unknown) && strings.TrimSpace(passage) != ""
 	})
+}
+
+// languageOfPassage judges a terse passage, such as a table, by its script and the question.
+func (c *Contexts) languageOfPassage(passage string) language {
+	if given, _ := languageOf(passage); given != unknown || !strings.ContainsFunc(passage, unicode.IsLetter) {
+		return given
+	}
+	if strings.ContainsFunc(passage, words.IsHan) {
+		return chinese
+	}
+	if asked, _ := languageOf(c.asked); asked == foreign {
+		return foreign
+	}
+	return english
 }
 
 // languageOf lets the start of a text vote, apart from what it quotes. prose says
 // that it is more than names and numbers.
 func languageOf(text string) (_ language, prose bool) {
-	const enough, longestName = 1000, 4
+	const enough, landslide, longestName = 1000, 6, 4
 	text = unquoted(text[:min(len(text), enough)])
 	var votes [foreign + 1]int
 	han, kana, previous := 0, 0, ""
@@ -77,17 +88,20 @@ func languageOf(text string) (_ language, prose bool) {
 		case words.Among(lower, foreignWords): // unless it is in a name, as in Rio de la Plata
 			next := words.Letters(strings.TrimPrefix(text[t.End():], " "))
 			if (next != "" || text[t.End():] == ".") && previous != "'" && (!words.Among(lower, particles) || isOrdinary(next)) {
-				votes[foreign]++
+				votes[foreign] += 1 + len(lower)/len("jest") // a short one may be anything
 			}
 		case small && utf8.RuneCountInString(lower) < len(lower): // it has an accent
 			votes[foreign]++
 		}
 		prose, previous = prose || t.Class == words.Word && isOrdinary(t.Text), t.Text
+		if votes[english] > landslide+votes[foreign] && han+kana == 0 {
+			break
+		}
 	}
 	switch {
 	case 5*kana > han: // Japanese, or Thai
 		votes[foreign] += han + kana
-	case han > longestName || han > 0 && strings.ContainsAny(text, "是的不在了，"):
+	case han > longestName || han > 0 && strings.ContainsAny(text, "是的不在了，") || han > 2 && strings.ContainsFunc(text, words.IsDigit):
 		votes[chinese], prose = han, true
 	}
 	switch most := slices.Max(votes[:]); {
@@ -109,9 +123,10 @@ func isOrdinary(word string) bool {
 
 // unquoted drops quotations, titles and code, unless nothing else is left.
 func unquoted(text string) string {
+	const quotes = "\"`“”„«»「」《》"
 	inside := false
 	outside := strings.Map(func(r rune) rune {
-		isQuote := strings.ContainsRune("\"`“”„«»「」《》", r)
+		isQuote := !unicode.IsLetter(r) && strings.ContainsRune(quotes, r)
 		inside = inside != isQuote
 		if inside || isQuote {
 			return ' '

@@ -44,12 +44,12 @@ var lexicon = sync.OnceValue(func() map[string]kind {
 })
 
 var months = sync.OnceValue(func() []string {
-	return strings.Fields("January February March April May June July August September October November December")
+	return strings.Fields("january february march april may june july august september october november december")
 })
 
 // unitsBySpelling gives each unit one key, so that "5 mins" agrees with "5 minutes".
-var unitsBySpelling = sync.OnceValue(func() map[string]string {
-	keys := map[string]string{}
+var unitsBySpelling = sync.OnceValue(func() map[string]key {
+	keys := map[string]key{}
 	for line := range strings.Lines(`second seconds sec secs 秒
 		minute minutes min mins 分钟
 		hour hours hr hrs h 小时
@@ -77,7 +77,7 @@ var unitsBySpelling = sync.OnceValue(func() map[string]string {
 		yuan rmb cny ¥ ￥ 元`) {
 		spellings := strings.Fields(line)
 		for _, spelling := range spellings {
-			keys[spelling] = words.Stem(spellings[0])
+			keys[spelling] = keyOf(words.Stem(spellings[0]))
 		}
 	}
 	return keys

@@ -10,7 +10,11 @@ import (
 	"groundlab/engine/internal/words"
 )
 
-// A number's key is its value, so 1,500,000 is 1.5 million, and 3 is three and 三.
+// valueKey gives a number's key, so that 1,500,000 is 1.5 million, and 3 is three and 三.
+func valueKey(value float64) key {
+	var digits [32]byte
+	return keyOf(string(strconv.AppendFloat(digits[:0], value, 'e', 14, 64))) // which hides a product's rounding
+}
 
 // figure reads a number that starts with digits, unless it only numbers a list or a passage.
 func (s *scanner) figure() {
@@ -27,7 +31,7 @@ func (s *scanner) figure() {
 	case text[:size] == "000": // a column headed $'000
 		s.scale, s.at = 1000, s.at+size
 	case math.IsNaN(value) || size > 15 && strings.Trim(text[:size], "0123456789") == "": // a version or a serial number
-		s.add(size, number, text[:size])
+		s.add(size, number, keyOf(text[:size]))
 	case words.Among(words.Letters(after), "st nd rd th"):
 		s.amount(size+len("th"), value)
 	case shortScale(before, suffix) > 0:
@@ -69,31 +73,31 @@ func shortScale(before, letters string) float64 {
 }
 
 // quantity reads a number in words, or a scale for the figures that follow, and
-// reports whether there was one. key is the first word, or "" in Chinese.
-func (s *scanner) quantity(key string) bool {
+// reports whether there was one. first is its first word, or "" in Chinese.
+func (s *scanner) quantity(first string) bool {
 	before, text := s.text[:s.at], s.text[s.at:]
 	value, size := words.Numeral(text)
 	after := text[size:]
 	switch {
-	case key == "thousands" || key == "millions" || key == "billions":
-		s.scale, _ = words.Numeral(strings.TrimSuffix(key, "s"))
-		s.add(len(words.Letters(text)), filler, "")
-	case key == "half" && strings.HasPrefix(text[len(words.Letters(text)):], " a "): // "half a million"
+	case first == "thousands" || first == "millions" || first == "billions":
+		s.scale, _ = words.Numeral(strings.TrimSuffix(first, "s"))
+		s.add(len(words.Letters(text)), filler, 0)
+	case first == "half" && strings.HasPrefix(text[len(words.Letters(text)):], " a "): // "half a million"
 		value, size = words.Numeral(text[len(words.Letters(text))+len(" a "):])
 		if size == 0 {
 			return false
 		}
 		s.amount(len(words.Letters(text))+len(" a ")+size, value/2)
-	case len(key) <= len("bn") && key != "" && shortScale(before, key) > 0: // a column headed €m
-		s.scale = shortScale(before, key)
-		s.add(len(words.Letters(text)), filler, "")
+	case shortScale(before, first) > 0: // a column headed €m
+		s.scale = shortScale(before, first)
+		s.add(len(words.Letters(text)), filler, 0)
 	case size == 0:
 		return false
 	case isScale(before, strings.ToLower(text[:size]), after):
 		s.scale = value
-		s.add(size, filler, "")
+		s.add(size, filler, 0)
 	case value == 1 && size == len("one") && unitAt(after) == "" && !strings.HasPrefix(after, "月"): // "one of them", 一些
-		s.add(size, filler, "")
+		s.add(size, filler, 0)
 	case value >= 20 && strings.HasPrefix(after, "-") && rank(words.Letters(after[1:])) > 0: // "twenty-first"
 		s.amount(size+1+len(words.Letters(after[1:])), value+float64(rank(words.Letters(after[1:]))))
 	default:
@@ -115,13 +119,12 @@ func isScale(before, numeral, after string) bool {
 func (s *scanner) amount(size int, value float64) {
 	before, after := s.text[:s.at], s.text[s.at+size:]
 	if n := int(min(max(value, 0), 13)); value == float64(n) && 1 <= n && n <= 12 && (strings.HasPrefix(after, "月") || followsYear(before, after)) {
-		s.add(size+len(after)-len(strings.TrimPrefix(after, "月")), month, strings.ToLower(months()[n-1]))
+		s.add(size+len(after)-len(strings.TrimPrefix(after, "月")), month, keyOf(months()[n-1]))
 		return
 	}
-	key := func(x float64) string { return strconv.FormatFloat(x, 'g', 15, 64) }
-	w := s.add(size, number, key(value))
-	if _, digits := words.Figure(s.text[w.Start:]); s.scale > 0 && digits == size {
-		w.forms = [2]string{w.key, key(value * s.scale)}
+	w := s.add(size, number, valueKey(value))
+	if s.scale > 0 && !strings.ContainsFunc(s.text[w.Start:w.End], unicode.IsLetter) {
+		w.forms = [2]key{w.key, valueKey(value * s.scale)}
 	}
 	if unit := unitAt(after); unit != "" {
 		s.at += strings.Index(after, unit)
@@ -142,7 +145,7 @@ func unitAt(after string) string {
 	if first, _ := utf8.DecodeRuneInString(after); words.IsHan(first) {
 		unit, _ = longestEntry(after, unitsBySpelling())
 	}
-	if unitsBySpelling()[strings.ToLower(unit)] == "" {
+	if unitsBySpelling()[strings.ToLower(unit)] == 0 {
 		return ""
 	}
 	return unit

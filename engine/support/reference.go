@@ -26,7 +26,7 @@ func (c *Contexts) Diagnose(answer, reference string) Diagnosis {
 		return ""
 	}
 	gist := c.gist(wanted)
-	said := &Contexts{holding: map[string][]place{}, question: c.question, scale: c.scale}
+	said := &Contexts{dictionary: c.dictionary, holding: map[key][]place{}, question: c.question, scale: c.scale}
 	said.add(answer, c.scale, withoutAsides)
 	// A reference may say more than was asked, so it is enough that it holds the answer.
 	given := c.gist(c.news(answer))

@@ -19,8 +19,8 @@ var roles = sync.OnceValue(func() map[string]string {
 		"I": `i 我`,
 		"S": `context contexts passage passages document documents documentation docs text texts source sources excerpt excerpts snippet snippets
 			article articles material materials content knowledge database records results data
-			资料 資料 文档 文檔 文件 知识库 知識庫 上下文 段落 材料 原文 文中 文本 检索结果 内容`,
-		"N": `not no never none neither nor cannot unable impossible without lack lacks insufficient
+			资料 資料 文档 文檔 文件 知识 知识库 知識庫 上下文 段落 材料 原文 文中 文本 检索结果 内容`,
+		"N": `not no never none neither nor cannot unable impossible without lack lacks insufficient decline
 			不 没 没有 沒有 未 无 未能 没能 无法 無法 不能 难以 缺少 缺乏 不足 超出`,
 		"NF": `nothing silent`,
 		"NV": `不知道 不清楚 不确定`,
@@ -32,8 +32,8 @@ var roles = sync.OnceValue(func() map[string]string {
 			知道 清楚 了解 确定 確定 确认 判断 得知 回答 解答 作答 找到 查到 查询到 检索到 发现`,
 		// To hold or to give, which a warranty does as well as a document.
 		"W": `have has cover covers covered contain contains contained include includes included provide provides provided give gives given
-			offer offers list lists listed show shows available access retrieved 包含 包括 提供 给出 列出 收录 覆盖`,
-		"F": `information info detail details idea clue anything 信息 資訊 资讯 答案 细节 记录 描述`,
+			offer offers list lists listed show shows available access retrieved make makes go talk 包含 包括 提供 给出 列出 收录 覆盖`,
+		"F": `information info detail details idea clue reference anything 信息 資訊 资讯 答案 细节 记录 描述`,
 		"A": `about on of in from for within what which who why how`,
 		"T": `regarding concerning whether 关于 關於 有关 至于 是否`,
 		"C": `if unless when where 如果 若 如有 如需`,
@@ -46,7 +46,7 @@ var roles = sync.OnceValue(func() map[string]string {
 		"R": `contact contacting consult consulting check checking refer referring ask reaching rephrase try 联系 咨询 查阅 查看 参考 询问`,
 		"": `specific specifically explicit explicitly exact exactly direct directly clearly currently enough sufficient relevant related
 			able possible appear appears seem seems base scope current recommend suggest want best additional ai assistant language model hmm oh actually really
-			明确 具体 直接 相关 相關 足够 任何 其他 更多 详细 准确 现有 目前 当前 暂时 暂 太 中 里 建议 以上 上述 一个 给定`,
+			明确 具体 直接 相关 相關 足够 任何 其他 更多 详细 准确 现有 目前 当前 暂时 暂 太 中 里 建议 以上 上述 已知 范围 一个 给定`,
 	} {
 		for word := range strings.FieldsSeq(list) {
 			roles[word] = role
@@ -65,6 +65,7 @@ var declining = sync.OnceValue(func() *regexp.Regexp {
 		`N[VW]+[ATw]*[AT]W?[SF]`,           // it is not covered in my knowledge base
 		`N[VW]*S+([ATVW]|$)`,               // insufficient context
 		`^[AW]*F([AT][wx]*)?N[VW]`,         // details of the menu are not given
+		`Nn?I[VWPS]`,                       // it is not something I can answer
 		`NK`,                               // the fare is not mentioned
 		`^[PAWSF]*(N[VW]*V|U)([ATCPFS]|$)`, // not sure; it is unclear whether
 	}, "|") + `)`)
@@ -111,7 +112,7 @@ func roleAt(text string, t words.Token, opens bool) (word, role string) {
 	switch {
 	case key == "," || key == "，" || key == "and":
 		role = ","
-	case t.Class == words.Sign && strings.Contains(";:—–；：", word), word == "-" && strings.HasPrefix(rest, " "), key == "so":
+	case t.Class == words.Sign && strings.Contains(";:—–；：", word), word == "-" && strings.HasPrefix(rest, " "), key == "so", key == "as" && strings.HasPrefix(rest, " there "):
 		role = ";"
 	case word == "(" && strings.HasPrefix(rest, "not "), word == "（" && strings.Contains(rest[:min(len(rest), len("资料中未"))], "未"):
 		role = ";"
@@ -154,12 +155,11 @@ func (c clause) excuses(text string) bool {
 func claims(text string, declined bool) (claiming []clause, declines bool) {
 	clauses := clausesOf(text)
 	declines = slices.ContainsFunc(clauses, clause.declines)
-	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
 	inAside := false
 	for _, c := range clauses {
 		item := inAside && c.listed && len(c.pattern) <= 2 && !strings.ContainsFunc(text[c.Start:c.End], words.IsDigit)
 		excuse := (declines || declined) && c.excuses(text[c.Start:c.End])
-		inAside = item || excuse || c.declines() || c.isPolite() || asks && !c.has("x")
+		inAside = item || excuse || c.declines() || c.isPolite() || isQuestion(text) && !c.has("x")
 		if !inAside {
 			claiming = append(claiming, c)
 		}
@@ -182,16 +182,23 @@ func withoutAsides(text string) string {
 	return string(kept)
 }
 
+func isQuestion(text string) bool {
+	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
+}
+
 // isFootnote reports whether a sentence only names a source, as "Source: fares.pdf",
 // "[^1]: Timetable" and "[2] https://…" do.
 func isFootnote(text string) bool {
 	const longestLabel = 30
-	text = strings.TrimLeft(text, "#*-_ ")
-	label := text[:max(0, strings.IndexAny(text[:min(len(text), longestLabel)], ":："))]
+	label, _, found := strings.Cut(strings.Replace(text[:min(len(text), longestLabel)], "：", ":", 1), ":")
+	label = strings.Trim(label, "#*-_ ")
+	if !found {
+		return false
+	}
 	if strings.HasPrefix(label, "[") {
 		return strings.HasSuffix(label, "]") || strings.HasSuffix(label, " http") || strings.HasSuffix(label, " https")
 	}
-	return words.Among(strings.ToLower(strings.Trim(label, "*_")), "source sources references citation citations 来源 出处 参考资料 参考文献 资料来源")
+	return words.Among(strings.ToLower(label), "source sources references citation citations 来源 出处 参考资料 参考文献 资料来源")
 }
 
 // Refuses reports whether a whole answer declines, and claims nothing. It may also

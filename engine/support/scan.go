@@ -3,7 +3,6 @@ package support
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,12 +12,14 @@ import (
 
 // scanner finds the words that matter in the sentences of one text.
 type scanner struct {
-	text  string
-	words []word
+	*Dictionary
+	text string
 	// at is how far the sentence has been read, which may be into a token or past it.
 	at int
 	// started says that some word, if only filler, has been read.
 	started bool
+	// hedged says that some word has been read that an aside may have.
+	hedged bool
 	// pointing says that a number here would name a passage or a step.
 	pointing bool
 	// denied is what the next word's field of that name will be.
@@ -27,8 +28,10 @@ type scanner struct {
 	scale float64
 }
 
+// scan gives a sentence's words, which the next scan overwrites.
 func (s *scanner) scan(text string) []word {
-	*s = scanner{text: text, words: make([]word, 0, len(text)/8+2), scale: s.scale}
+	*s = scanner{Dictionary: s.Dictionary, text: text, scale: s.scale}
+	s.words = s.words[:0]
 	for t := range words.Tokens(text) {
 		for s.at = max(s.at, t.Start); s.at < t.End(); { // "20mg" is two words
 			r, size := utf8.DecodeRuneInString(text[s.at:])
@@ -37,7 +40,7 @@ func (s *scanner) scan(text string) []word {
 				s.figure()
 			case t.Class == words.Character:
 				s.chinese(size)
-			case t.Class == words.Word && words.Letters(text[s.at:]) != "":
+			case t.Class == words.Word && !unicode.IsDigit(r):
 				s.spelled()
 			default:
 				s.mark(r, size)
@@ -48,10 +51,10 @@ func (s *scanner) scan(text string) []word {
 }
 
 // add takes in the next size bytes as a word, and returns it if it matters.
-func (s *scanner) add(size int, k kind, key string) *word {
+func (s *scanner) add(size int, k kind, key key) *word {
 	w := word{Span: Span{s.at, s.at + size}, kind: k, key: key, denied: s.denied}
 	s.at, s.started = w.End, true
-	s.pointing = k == pointer || s.pointing && key == "and"
+	s.pointing = k == pointer || s.pointing && s.text[w.Start:w.End] == "and"
 	switch {
 	case k == turn:
 		s.denied = 0
@@ -59,7 +62,7 @@ func (s *scanner) add(size int, k kind, key string) *word {
 	case k == filler || k == pointer:
 		return nil
 	case k == negator:
-		w.key, w.denied, s.denied = "", 0, 1
+		w.key, w.denied, s.denied = 0, 0, 1
 	case s.denied > 0:
 		s.denied = (s.denied + 1) % (negationReach + 1)
 	}
@@ -74,7 +77,7 @@ func (s *scanner) mark(r rune, size int) {
 		s.denied = 0
 	case r == '%' || r == '％' || unicode.Is(unicode.Sc, r):
 		sign := s.text[s.at : s.at+size]
-		s.add(size, measure, cmp.Or(unitsBySpelling()[sign], sign)).sign = true
+		s.add(size, measure, cmp.Or(unitsBySpelling()[sign], keyOf(sign))).sign = true
 		return
 	}
 	s.at += size
@@ -84,35 +87,32 @@ func (s *scanner) mark(r rune, size int) {
 func (s *scanner) spelled() {
 	spelling := words.Letters(s.text[s.at:])
 	rest := s.text[s.at+len(spelling):]
-	key, ending := words.Fold(spelling), contraction(rest)
-	first, _ := utf8.DecodeRuneInString(spelling)
-	k, listed := lexicon()[key]
+	e, ending := s.lookUp(spelling), contraction(rest)
+	k, key, folded := e.kind, e.stem, e.folded
+	s.hedged = s.hedged || e.hedges || ending != ""
 	switch {
-	case key == "": // a stray accent
+	case folded == "": // a stray accent
 		k = filler
-	case unicode.IsUpper(first) && s.monthNamed(key, rest) != "":
-		k, key = month, s.monthNamed(key, rest)
-	case !listed && s.quantity(key):
+	case e.month != "" && !(folded == "may" && s.isVerb(rest)):
+		k, key = month, keyOf(e.month)
+	case e.counts && s.quantity(folded):
 		return
 	case k == measure:
-		key = strconv.Itoa(rank(key))
-	case !listed && deniesByPrefix(spelling): // "unsafe" is "not safe", with a reach of that one word
+		key = valueKey(float64(rank(folded)))
+	case k == plain && deniesByPrefix(spelling): // "unsafe" is "not safe", with a reach of that one word
 		denied := s.denied
-		s.add(len("un"), negator, "")
-		s.add(len(spelling)-len("un"), plain, words.Stem(key[len("un"):]))
+		s.add(len("un"), negator, 0)
+		s.add(len(spelling)-len("un"), plain, s.lookUp(spelling[len("un"):]).stem)
 		s.denied = denied
 		return
-	case strings.HasSuffix(key, "n") && strings.HasSuffix(strings.ToLower(ending), "t"):
+	case strings.HasSuffix(folded, "n") && strings.HasSuffix(strings.ToLower(ending), "t"):
 		k = negator
-	case key == "rather" && strings.HasPrefix(rest, " than"), key == "instead" && strings.HasPrefix(rest, " of"):
+	case folded == "rather" && strings.HasPrefix(rest, " than"), folded == "instead" && strings.HasPrefix(rest, " of"):
 		k = negator
-	case key == "not" && (strings.HasPrefix(rest, " only") || strings.HasPrefix(rest, " just")):
+	case folded == "not" && (strings.HasPrefix(rest, " only") || strings.HasPrefix(rest, " just")):
 		k = filler
-	case !listed && strings.ContainsFunc(spelling, unicode.IsUpper) && (s.started || isSubject(rest)):
+	case k == plain && e.capital && (s.started || isSubject(rest)):
 		k = name
-	}
-	if k == plain || k == name {
-		key = words.Stem(key)
 	}
 	s.add(len(spelling)+len(ending), k, key)
 }
@@ -120,18 +120,11 @@ func (s *scanner) spelled() {
 // rank gives 3 for "third", and 0 for a word that is no rank.
 func rank(word string) int { return 1 + slices.Index(strings.Fields(ordinals), word) }
 
-// monthNamed gives the month that a word with a capital names or shortens, or "".
-func (s *scanner) monthNamed(key, rest string) string {
+// isVerb tells the "May" of "May cause drowsiness" from the month.
+func (s *scanner) isVerb(rest string) bool {
 	next := words.Letters(strings.TrimPrefix(rest, " "))
-	if key == "may" && next != "" && !words.Among(next, "is was and to") && (!s.started || next != strings.ToLower(next) || strings.HasSuffix(s.text[:s.at], ": ")) {
-		return "" // "May cause drowsiness"
-	}
-	for _, name := range months() {
-		if strings.EqualFold(key, name) || strings.EqualFold(key, name[:3]) || key == "sept" && name == "September" {
-			return strings.ToLower(name)
-		}
-	}
-	return ""
+	opens := !s.started || strings.HasSuffix(s.text[:s.at], ": ")
+	return next != "" && !words.Among(next, "is was and to") && (opens || next != strings.ToLower(next))
 }
 
 // deniesByPrefix tells "unsafe" from "uncle", "under" and "union".
@@ -163,6 +156,7 @@ func isSubject(rest string) bool {
 // chinese reads one character, or a listed word or a numeral that starts there.
 func (s *scanner) chinese(size int) {
 	rest := s.text[s.at:]
+	s.hedged = true
 	if strings.HasPrefix(rest, "百分之") {
 		s.add(len("百分之"), measure, unitsBySpelling()["%"]).sign = true
 		return
@@ -171,14 +165,14 @@ func (s *scanner) chinese(size int) {
 	isIdiom := entry != "" && !strings.HasPrefix(rest, "十分钟") && !strings.HasPrefix(rest, "千万元")
 	switch {
 	case isIdiom:
-		s.add(len(entry), k, "")
+		s.add(len(entry), k, 0)
 	case !s.quantity(""):
-		key, pair := rest[:size], ""
+		pair := key(0)
 		if previous := s.neighbour(s.at); previous != nil {
-			pair = previous.key + key
+			pair = keyOf(s.text[previous.Start:previous.End] + rest[:size])
 			previous.forms[1] = pair
 		}
-		s.add(size, character, key).forms[0] = pair
+		s.add(size, character, keyOf(rest[:size])).forms[0] = pair
 	}
 }
 

@@ -7,7 +7,7 @@
 // twice, a missing number three times, and a Chinese character as half a word.
 // If the sentence copies one of the contexts' but changes a number, its unit, a name
 // or a negation, its score moves halfway to 1. Citation marks, and clauses that only
-// decline or are polite, are no claim and do not count.
+// decline or are polite, are no claim and do not count. With no contexts, any claim scores 1.
 package support
 
 import (
@@ -55,9 +55,10 @@ type Finding struct {
 
 // Contexts is the text that an answer should rest on.
 type Contexts struct {
-	sentences []sentence
+	dictionary *Dictionary
+	sentences  []sentence
 	// holding lists, for each key, where each sentence that has it first does.
-	holding map[string][]place
+	holding map[key][]place
 	// passages and asked are the contexts and the question as they were given.
 	passages []string
 	asked    string
@@ -77,8 +78,13 @@ type place struct{ sentence, word int32 }
 // New indexes contexts. The question's words are no evidence, but an answer that
 // repeats them has not made them up.
 func New(question string, contexts []string) *Contexts {
-	var s scanner
-	c := &Contexts{holding: make(map[string][]place, 128), passages: contexts, asked: question}
+	return new(Dictionary).New(question, contexts)
+}
+
+// New is [New] for one of many answers.
+func (d *Dictionary) New(question string, contexts []string) *Contexts {
+	s := scanner{Dictionary: d}
+	c := &Contexts{dictionary: d, holding: make(map[key][]place, 100), passages: contexts, asked: question}
 	c.question = vocabularyOf(s.scan(question))
 	c.scale = s.scale
 	for _, context := range contexts {
@@ -90,7 +96,7 @@ func New(question string, contexts []string) *Contexts {
 // add indexes a passage, whose figures are in a scale unless it names another.
 // blank takes out of each sentence what is not to be found.
 func (c *Contexts) add(passage string, scale float64, blank func(string) string) {
-	s := scanner{scale: scale}
+	s := scanner{Dictionary: c.dictionary, scale: scale}
 	for _, text := range words.Sentences(passage) {
 		all := s.scan(blank(text))
 		for i, w := range all {
@@ -98,27 +104,31 @@ func (c *Contexts) add(passage string, scale float64, blank func(string) string)
 			c.note(w.key, here)
 			c.note(w.forms[1], here)
 		}
-		c.sentences = append(c.sentences, sentence{text, all})
+		c.sentences = append(c.sentences, sentence{text, slices.Clone(all)})
 	}
 }
 
-func (c *Contexts) note(key string, here place) {
-	if key == "" {
+func (c *Contexts) note(k key, here place) {
+	if k == 0 {
 		return
 	}
-	if holders := c.holding[key]; len(holders) == 0 || holders[len(holders)-1].sentence != here.sentence {
-		c.holding[key] = append(holders, here)
+	if holders := c.holding[k]; len(holders) == 0 || holders[len(holders)-1].sentence != here.sentence {
+		c.holding[k] = append(holders, here)
 	}
 }
 
-func (c *Contexts) has(key string) bool { return len(c.holding[key]) > 0 }
+func (c *Contexts) has(k key) bool { return len(c.holding[k]) > 0 }
 
 func (c *Contexts) lacks(w word) bool { return !w.in(c.has) && !w.in(c.question.has) }
 
 // claimed gives the words in which a sentence claims something.
 func (c *Contexts) claimed(text string) []word {
-	s := scanner{scale: c.scale}
-	return s.scan(withoutAsides(text))
+	s := scanner{Dictionary: c.dictionary, scale: c.scale}
+	all := s.scan(words.Uncited(text))
+	if s.hedged || isQuestion(text) || isFootnote(text) { // or else it has no aside, as most have not
+		return s.scan(withoutAsides(text))
+	}
+	return all
 }
 
 // Check scores one sentence of an answer. alone says that it is the whole answer.
@@ -148,7 +158,8 @@ func (c *Contexts) Check(text string, alone bool) Finding {
 	if f.Conflict != "" {
 		f.Score = (1 + f.Score) / 2
 	}
-	f.Suspect = spans(append(only(all, func(w word) bool { return w.weight() > 0 && c.lacks(w) }), clash.ours...))
+	absent := slices.DeleteFunc(all, func(w word) bool { return w.weight() == 0 || !c.lacks(w) })
+	f.Suspect = spans(append(absent, clash.ours...))
 	return f
 }
 

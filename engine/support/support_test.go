@@ -84,10 +84,10 @@ func verdict(c *Contexts, answer string) string {
 	}
 	sentences := words.Sentences(answer)
 	switch {
-	case !c.CanCheck(answer):
-		return "unscored"
 	case Refuses(sentences):
 		return "refuses"
+	case !c.CanCheck(answer):
+		return "unscored"
 	case slices.ContainsFunc(sentences, func(s string) bool { return c.Check(s, len(sentences) == 1).Score >= 0.4 }):
 		return "flagged"
 	}

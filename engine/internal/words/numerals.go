@@ -32,7 +32,7 @@ func Figure(text string) (value float64, size int) {
 			size += len(e) + digitsAt(exponent)
 		}
 	}
-	value, err := strconv.ParseFloat(ungrouped.Replace(Fold(text[:size])), 64)
+	value, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(Fold(text[:size]), ",", ""), " ", ""), 64)
 	if err != nil {
 		return math.NaN(), size
 	}
@@ -40,8 +40,6 @@ func Figure(text string) (value float64, size int) {
 }
 
 const groupMarks = ",\u2009\u202f" // and two thin spaces, which fold to a plain one
-
-var ungrouped = strings.NewReplacer(",", "", " ", "")
 
 // numberWord is a count, such as "six", or a unit, which multiplies what is before it.
 type numberWord struct {

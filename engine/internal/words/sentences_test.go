@@ -18,6 +18,9 @@ func TestSplit(t *testing.T) {
 		"它建于1902年。[1][2]|它仍在转动。【3】|完。",
 		"Okafen et al.[1] found it in the U.S. |The U.S. Army left. |(1) First. |[He] said so. |(She died in 1990.)",
 		"She joined Tarsk Inc. |It closed.\n|[1] Okafen, 1990.",
+		"Total assets 48,312\n|Total debt 9,120\n|状态：未联网\n|使用备用钥匙，\n随后登记。",
+		"The documentary that opened this year's festival was directed by Ilse\nMarrow. |It runs. ##0$$ |It won. [ID:1] |它获奖了。（文档2）|完。",
+		"mira j. okafen was born in 1950. |she adds 2 tbsp. of oil, approx. five times. |then it rests... and cools.",
 		"# Life\n|Born in Oslo\n\n|Works:\n|1. Tides\n|2. Reefs\n|- Maps",
 	} {
 		parts := strings.Split(want, "|")

@@ -117,7 +117,8 @@ func retrieveKnobs() []experiment.Knob {
 		experiment.With(experiment.Int("k", 5, 0, 10_000), experiment.Explore(1, 20, 1)),
 		experiment.With(experiment.Float("k1", bm25.K1, 0, 100, 0.1), experiment.Explore(0, 3, 0.1)),
 		experiment.Float("b", bm25.B, 0, 1, 0.05),
-		experiment.Bool("keep_initials", false),
+		experiment.With(experiment.Bool("keep_initials", false),
+			experiment.Derived(func(k experiment.Knobs, _ []input.File) any { return k.Text("corpus") == "files" })),
 		experiment.With(experiment.Choice("split", "paragraph", "paragraph", "file"),
 			experiment.Derived(func(_ experiment.Knobs, own []input.File) any {
 				return pickDefault(corpus.Judged(own), "file", "paragraph")
@@ -125,7 +126,10 @@ func retrieveKnobs() []experiment.Knob {
 		experiment.Choice("encoding", string(read.UTF8), read.Encodings()...),
 		experiment.With(experiment.Choice("method", byWords, rankingMethods...), experiment.Resets("ui.hit", "ui.hits-page")),
 		experiment.Choice("baseline", byWords, rankingMethods...),
-		experiment.Choice("stemmer", "simple", "simple", "snowball"),
+		experiment.With(experiment.Choice("stemmer", "simple", "simple", "snowball"),
+			experiment.Derived(func(k experiment.Knobs, _ []input.File) any {
+				return pickDefault(k.Text("corpus") == "files", "snowball", "simple")
+			})),
 		experiment.With(experiment.Int("chunk_size", 0, 0, 100_000), experiment.Explore(0, 400, 10)),
 		experiment.With(experiment.Int("chunk_overlap", 0, 0, 100_000), experiment.Explore(0, 100, 5)),
 		experiment.With(experiment.Int("max_tokens", 256, 8, 1_000_000), experiment.Explore(32, 512, 32)),

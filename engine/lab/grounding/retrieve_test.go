@@ -15,7 +15,7 @@ import (
 
 func TestRetrieveReproducesTheCranfieldFiguresWhateverK(t *testing.T) {
 	for _, k := range []string{"1", "50"} {
-		result := runOwn(t, "retrieve", map[string]string{"k": k}, publicData(t, "cranfield"))
+		result := runOwn(t, "retrieve", map[string]string{"k": k, "stemmer": "simple", "keep_initials": "false"}, publicData(t, "cranfield"))
 		checkOwnMetrics(t, result, map[string]float64{"map": 0.2816, "ndcg_at_10": 0.3590}, 0.00005)
 	}
 }
@@ -120,6 +120,13 @@ func TestSnowballFindsThePlural(t *testing.T) {
 		if r := retrieved(t, map[string]string{"query": "class", "stemmer": stemmer}, "a.txt", "Two classes."); r.TopScore > 0 != found {
 			t.Errorf("%s: scored %v", stemmer, r.TopScore)
 		}
+	}
+}
+
+func TestOwnFilesAreStemmedAndKeepOneLetterWords(t *testing.T) {
+	r := retrieved(t, map[string]string{"query": "vitamin D class"}, "a.txt", "Vitamin C classes meet.\n\nVitamin D costs little.\n\nVitamin D classes meet.")
+	if r.Hits[0].ID != "a.txt#3" || r.Hits[0].Score == r.Hits[1].Score {
+		t.Errorf("got %+v", r.Hits)
 	}
 }
 

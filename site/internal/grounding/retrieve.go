@@ -6,7 +6,6 @@ import (
 
 	g "maragu.dev/gomponents"
 
-	"groundlab/engine/input"
 	"groundlab/engine/lab/grounding"
 	"groundlab/site/internal/kit"
 )
@@ -17,7 +16,6 @@ func retrievePage() kit.Page {
 		Knobs:      []string{"corpus", "method", "keep_initials", "k", "k1"},
 		Inline:     []string{"query"},
 		FileKnobs:  []string{"corpus", "query", "split", "ui.hit", "ui.hits-page"},
-		ForFiles:   func([]input.File) map[string]string { return map[string]string{"stemmer": "snowball"} },
 		HalfTyped:  []string{"retrieve.overlap"},
 		Real:       true,
 		Presets: []kit.Preset{

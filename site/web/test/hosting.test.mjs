@@ -85,7 +85,7 @@ test("the release archive runs where it is unpacked", async () => {
   await execute("tar", ["-xzf", join(root, archive), "-C", folder, "--strip-components=1"]);
   const printed = await execute("./groundlab", ["run", "world", "--format", "json"], folder);
   assert.equal(JSON.parse(printed).metrics.passages, 629);
-  for (const name of ["gomponents", "xlsxreader", "snowball", "golang.org/x/text", "idiomorph", "reveal.js"]) {
+  for (const name of ["gomponents", "xlsxreader", "snowballstem", "golang.org/x/text", "idiomorph", "reveal.js"]) {
     assert.ok(readFileSync(join(folder, "licenses.txt"), "utf8").includes(`${name} ====`), name);
   }
   const page = await open(browser, "#/world", { address: pathToFileURL(join(folder, "site/index.html")).href });

@@ -15,8 +15,9 @@ test("Cranfield gives the reference's MAP, and a test query opens", { skip: cran
   const page = await borrow("#/retrieve");
   await drop(page, "#folder", cranfield.path);
   assert.equal(await page.inputValue("#knob-stemmer"), "snowball");
-  near(await metric(page, "map"), 0.2971, 0.00005);
+  near(await metric(page, "map"), 0.2963, 0.00005);
   await page.selectOption("#knob-stemmer", "simple", { force: true }); // it is folded under More
+  await page.uncheck("#knob-keep_initials");
   near(await metric(page, "map"), 0.2816, 0.00005);
   near(await metric(page, "ndcg_at_10"), 0.359, 0.00005);
   await page.locator("#section-queries td button").nth(1).click();

@@ -73,11 +73,11 @@ func (c clause) excuses(text string) bool {
 func claims(text string, declined bool) (claiming []clause, declines bool) {
 	clauses := clausesOf(text)
 	declines = slices.ContainsFunc(clauses, clause.declines)
-	inAside := false
+	asks, inAside := isQuestion(text), false
 	for _, c := range clauses {
 		item := inAside && c.listed && len(c.pattern) <= 2 && !strings.ContainsFunc(text[c.Start:c.End], words.IsDigit)
 		excuse := (declines || declined) && c.excuses(text[c.Start:c.End])
-		inAside = item || excuse || c.declines() || c.isPolite() || isQuestion(text) && !c.has("x")
+		inAside = item || excuse || c.declines() || c.isPolite() || asks && !c.has("x")
 		if !inAside {
 			claiming = append(claiming, c)
 		}
@@ -101,6 +101,7 @@ func withoutAsides(text string) string {
 }
 
 func isQuestion(text string) bool {
+	text = strings.TrimSpace(text)
 	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
 }
 

@@ -15,6 +15,9 @@ import (
 var roles = sync.OnceValue(func() map[string]string {
 	roles := map[string]string{}
 	for role, list := range map[string]string{
+		// A comma may part the items of a list, and a semicolon parts clauses.
+		",": `, ， and`,
+		";": `; : — – ； ： so probably maybe perhaps yet except`,
 		"I": `i 我`,
 		"S": `context contexts passage passages document documents documentation docs text texts source sources excerpt excerpts snippet snippets
 			article articles knowledge
@@ -57,8 +60,7 @@ var roles = sync.OnceValue(func() map[string]string {
 	return roles
 })
 
-// roleAt gives the word at a token, and its role after a clause's pattern so far. A
-// pause is "," if it may part the items of a list, and otherwise ";".
+// roleAt gives the word at a token, and its role after a clause's pattern so far.
 func roleAt(text string, t words.Token, sofar []byte) (word, role string) {
 	word, rest := t.Text, text[t.End():]
 	if t.Class == words.Character {
@@ -66,8 +68,9 @@ func roleAt(text string, t words.Token, sofar []byte) (word, role string) {
 		other, _ := longestEntry(text[t.Start:], lexicon())
 		word = max(word, entry, other) // each starts the longest
 	}
-	if _, size := words.Figure(text[t.Start:]); size > len(word) { // its commas are no pause
-		return text[t.Start : t.Start+size], "x"
+	if words.IsDigit(rune(word[0])) { // a figure's commas are no pause
+		_, size := words.Figure(text[t.Start:])
+		return text[t.Start : t.Start+max(size, len(word))], "x"
 	}
 	key, ending, opens := strings.ToLower(word), contraction(rest), len(sofar) == 0
 	role, hasRole := roles()[key]
@@ -79,11 +82,9 @@ func roleAt(text string, t words.Token, sofar []byte) (word, role string) {
 		})
 	}
 	switch {
-	case words.Among(key, ", ， and"):
-		role = ","
-	case words.Among(key, "; : — – ； ： so probably maybe perhaps yet except"), phrase("- ", "as there ", "(not ", "（未", "（资料"):
+	case role == ";", phrase("- ", "as there ", "(not ", "（未", "（资料"):
 		role = ";"
-	case t.Class == words.Sign || t.Class == words.Blank:
+	case role == ",", t.Class == words.Sign, t.Class == words.Blank:
 	case strings.HasSuffix(key, "n") && strings.HasSuffix(ending, "t"), phrase("outside the scope", "outside my ", "beyond the scope", "beyond my "):
 		role = "N"
 	case phrase("n/a"):
@@ -96,7 +97,7 @@ func roleAt(text string, t words.Token, sofar []byte) (word, role string) {
 	case k == turn:
 		role = ";"
 	case listed && k != measure && key != "yes":
-	case words.IsDigit(rune(word[0])) || key != word && !opens:
+	case key != word && !opens:
 		role = "x"
 	default:
 		role = "w"

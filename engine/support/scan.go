@@ -89,7 +89,7 @@ func (s *scanner) spelled() {
 	rest := s.text[s.at+len(spelling):]
 	e, ending := s.lookUp(spelling), contraction(rest)
 	k, key, folded := e.kind, e.stem, e.folded
-	s.hedged = s.hedged || e.hedges || ending != ""
+	s.hedged = s.hedged || e.hedges || strings.HasSuffix(ending, "t")
 	switch {
 	case folded == "": // a stray accent
 		k = filler

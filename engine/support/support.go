@@ -124,9 +124,13 @@ func (c *Contexts) lacks(w word) bool { return !w.in(c.has) && !w.in(c.question.
 // claimed gives the words in which a sentence claims something.
 func (c *Contexts) claimed(text string) []word {
 	s := scanner{Dictionary: c.dictionary, scale: c.scale}
-	all := s.scan(words.Uncited(text))
-	if s.hedged || isQuestion(text) || isFootnote(text) { // or else it has no aside, as most have not
-		return s.scan(withoutAsides(text))
+	uncited := words.Uncited(text)
+	all := s.scan(uncited)
+	if !s.hedged && !isQuestion(uncited) && !isFootnote(text) { // it has no aside, as most have not
+		return all
+	}
+	if kept := withoutAsides(text); kept != uncited {
+		return s.scan(kept)
 	}
 	return all
 }

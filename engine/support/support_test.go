@@ -112,6 +112,12 @@ func TestAnswersGetTheirVerdicts(t *testing.T) {
 				given := strings.Split(text, "||")
 				c = New(given[0], given[1:])
 			default:
+				for _, s := range words.Sentences(text) { // skipping the search for asides changes nothing
+					plain := scanner{Dictionary: new(Dictionary), scale: c.scale}
+					if !slices.Equal(c.claimed(s), plain.scan(withoutAsides(s))) {
+						t.Errorf("%s:%d: an aside was missed in %s", file, i+1, s)
+					}
+				}
 				if got := verdict(c, text); got != want {
 					t.Errorf("%s:%d: %s, but got %s", file, i+1, line, got)
 				}

@@ -39,7 +39,8 @@ func clausesOf(text string) []clause {
 	clauses, read := []clause{{}}, 0
 	for t := range words.Tokens(text) {
 		c := &clauses[len(clauses)-1]
-		if t.Start < read {
+		if t.Start < read { // the last word took it in, or part of it
+			c.End = max(c.End, t.End())
 			continue
 		}
 		word, role := roleAt(text, t, c.pattern)

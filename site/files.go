@@ -77,7 +77,7 @@ func (a *App) Remove(r Request, name string) string {
 func (a *App) afterChange(l link.Link) link.Link {
 	a.last = nil
 	reader, _ := panel.Reader(l)
-	gone := append(panel.FileKnobs(reader, a.workspace.For(reader.Experiment)), "example")
+	gone := append(panel.FileKnobs(reader), "example")
 	return l.Without(gone...).Only(func(name string) bool { return !link.IsView(name) })
 }
 
@@ -94,13 +94,4 @@ func (a *App) Reopen(r Request, f input.File) (string, error) {
 	}
 	a.workspace.Reopened = saved
 	return c.Link.To(saved.Link.Path).Merge(saved.Link).String(), nil
-}
-
-// Shelve replaces the files that the user gave the page of a frame's Shelf.
-//
-// Deprecated: Use [App.Give] and [App.Remove].
-func (a *App) Shelve(shelf string, files []input.File) {
-	a.last = nil
-	a.workspace.Clear(shelf)
-	a.workspace.Add(shelf, files)
 }

@@ -4,6 +4,7 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,6 +21,9 @@ type Case struct {
 	// Contexts were retrieved for the question, and Samples are other answers to it.
 	Contexts, Samples []string
 
+	// Dictionary may be shared by the cases of one log, which makes them quicker.
+	Dictionary *support.Dictionary
+
 	index     *support.Contexts
 	surprises []detect.UnigramScore
 	tokens    int
@@ -28,7 +32,7 @@ type Case struct {
 // Index gives the contexts' words, which it gathers once.
 func (c *Case) Index() *support.Contexts {
 	if c.index == nil {
-		c.index = support.New(c.Question, c.Contexts)
+		c.index = cmp.Or(c.Dictionary, new(support.Dictionary)).New(c.Question, c.Contexts)
 	}
 	return c.index
 }

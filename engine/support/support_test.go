@@ -84,10 +84,10 @@ func verdict(c *Contexts, answer string) string {
 	}
 	sentences := words.Sentences(answer)
 	switch {
-	case !c.CanCheck(answer):
-		return "unscored"
 	case Refuses(sentences):
 		return "refuses"
+	case !c.CanCheck(answer):
+		return "unscored"
 	case slices.ContainsFunc(sentences, func(s string) bool { return c.Check(s, len(sentences) == 1).Score >= 0.4 }):
 		return "flagged"
 	}
@@ -112,6 +112,12 @@ func TestAnswersGetTheirVerdicts(t *testing.T) {
 				given := strings.Split(text, "||")
 				c = New(given[0], given[1:])
 			default:
+				for _, s := range words.Sentences(text) { // skipping the search for asides changes nothing
+					plain := scanner{Dictionary: new(Dictionary), scale: c.scale}
+					if !slices.Equal(c.claimed(s), plain.scan(withoutAsides(s))) {
+						t.Errorf("%s:%d: an aside was missed in %s", file, i+1, s)
+					}
+				}
 				if got := verdict(c, text); got != want {
 					t.Errorf("%s:%d: %s, but got %s", file, i+1, line, got)
 				}

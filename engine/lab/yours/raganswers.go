@@ -82,7 +82,7 @@ func (a *RAGAnswer) takeWorst() {
 // checkByWords gives every answer of a log the words' scores, which any other
 // checker's then replace. A record that was skipped keeps its place, unchecked.
 func checkByWords(in *experiment.Input, log *logs.Answers) (all []*RAGAnswer, err error) {
-	bare := 0
+	bare, dictionary := 0, new(support.Dictionary)
 	for i, answer := range log.All {
 		a := &RAGAnswer{Answer: answer, Score: math.NaN()}
 		all = append(all, a)
@@ -90,6 +90,7 @@ func checkByWords(in *experiment.Input, log *logs.Answers) (all []*RAGAnswer, er
 			continue
 		}
 		c := answer.Case // a copy, so that the log does not keep the contexts' index
+		c.Dictionary = dictionary
 		a.Refused, a.Scores = support.Refuses(a.Sentences), make([]check.Score, len(a.Sentences))
 		if !a.Refused {
 			scores, _ := check.Words.Score(in, []*check.Case{&c}) // it asks no model

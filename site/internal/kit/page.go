@@ -33,9 +33,6 @@ type Page struct {
 
 	// OneFile says that the page reads one file at a time, the newest by default.
 	OneFile bool
-	// ForFiles gives the knobs that the page sets for the user's files, unless the
-	// link does. The CLI's defaults do not follow.
-	ForFiles func([]input.File) map[string]string
 	// Inherits are the knobs that follow another page's [View.Passes], unless the
 	// link sets them.
 	Inherits []string

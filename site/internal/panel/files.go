@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"maps"
 	"slices"
 
 	"groundlab/engine/input"
@@ -65,26 +64,12 @@ func (p *Panel) request(experiment string, settings link.Link) lab.Request {
 	return r
 }
 
-// knobsFor gives the knobs that a page sets for some files, unless its link does.
-func knobsFor(page kit.Page, files []input.File, passed map[string]string) link.Link {
-	knobs := map[string]string{}
-	if page.ForFiles != nil && len(files) > 0 {
-		maps.Copy(knobs, page.ForFiles(files))
-	}
-	for _, name := range page.Inherits {
-		if value, ok := passed[name]; ok {
-			knobs[name] = value
-		}
-	}
-	return link.Link{}.WithAll(knobs)
+// inherited gives the knobs that another page has passed to this one.
+func inherited(page kit.Page, passed map[string]string) link.Link {
+	return link.Link{}.WithAll(passed).Only(func(name string) bool { return slices.Contains(page.Inherits, name) })
 }
 
 // FileKnobs lists the parameters that speak of some files, and so go when they change.
-func FileKnobs(page kit.Page, files []input.File) []string {
-	return slices.Concat(page.FileKnobs, page.Inherits, knobsFor(page, files, nil).Names(), []string{link.FilesParam, "fields", "where"})
-}
-
-// FileKnobs is [FileKnobs] for the files in use, be they the user's or a course's.
-func (p *Panel) FileKnobs() []string {
-	return FileKnobs(p.Reader, p.Workspace.Request(p.Reader.Experiment, p.Link, p.Files).Files)
+func FileKnobs(page kit.Page) []string {
+	return slices.Concat(page.FileKnobs, page.Inherits, []string{link.FilesParam, "fields", "where"})
 }

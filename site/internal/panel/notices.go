@@ -42,7 +42,7 @@ func (p *Panel) askForFiles() g.Node {
 	without := []any{link.FilesParam, nil}
 	words := "site.missing.without"
 	if len(p.FileNames()) == 0 {
-		words, without = "site.missing.example", kit.Clearing(p.FileKnobs())
+		words, without = "site.missing.example", kit.Clearing(FileKnobs(p.Reader))
 	}
 	return g.Group{h.P(g.Text(p.T("site.missing", "n", len(p.Missing), "names", p.Missing))),
 		kit.Row(g.If(!p.Embed, kit.Picker("missing-files", p.T("site.files.choose"), h.Multiple())), kit.Button(p.T(words), h.ID("without-files"), kit.Set(without...)))}

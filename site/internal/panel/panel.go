@@ -79,7 +79,7 @@ func (s Sources) Panel(outer *kit.Ctx, page kit.Page, settings link.Link) *Panel
 		if len(p.Files) > 0 {
 			passed = s.Workspace.Passed()
 		}
-		c.Link = c.Link.Merge(knobsFor(reader, files, passed).Merge(c.Link)).WithFiles(p.FileNames())
+		c.Link = c.Link.Merge(inherited(reader, passed).Merge(c.Link)).WithFiles(p.FileNames())
 		settings = c.Link
 	}
 	p.runs = p.need(&c, settings)

@@ -25,7 +25,7 @@ func files(s *panel.Panel) g.Node {
 	readable := workspace.Names(slices.Concat(own, s.Workspace.Recordings(id)))
 	others := slices.DeleteFunc(workspace.Names(s.Workspace.All()), func(name string) bool { return slices.Contains(read, name) })
 	use := func(name string) g.Node {
-		pairs := append(kit.Clearing(s.FileKnobs()), "example", nil, link.FilesParam, name)
+		pairs := append(kit.Clearing(panel.FileKnobs(s.Reader)), "example", nil, link.FilesParam, name)
 		return g.If(slices.Contains(readable, name), kit.Quiet(s.T("site.files.use"), kit.Set(pairs...)))
 	}
 	return kit.Part("file-card", "card files", h.H2(g.Text(s.T("site.files"))),
@@ -74,7 +74,7 @@ func examples(s *panel.Panel, own bool) g.Node {
 			options = append(options, kit.Option{Value: example.Name, Label: example.Name})
 		}
 	}
-	return g.If(len(options) > 1, kit.Tabs("example", s.T("site.files.source"), s.Link.Get("example"), options, s.FileKnobs()...))
+	return g.If(len(options) > 1, kit.Tabs("example", s.T("site.files.source"), s.Link.Get("example"), options, panel.FileKnobs(s.Reader)...))
 }
 
 // template is the button that saves the example's files.

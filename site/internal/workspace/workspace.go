@@ -67,11 +67,6 @@ func (w *Workspace) Remove(names ...string) {
 	w.drop(func(f *file) bool { return slices.Contains(names, top(f.File)) })
 }
 
-// Clear removes the files that were given to an experiment's page.
-func (w *Workspace) Clear(experiment string) {
-	w.drop(func(f *file) bool { return f.givenTo == experiment })
-}
-
 func (w *Workspace) drop(gone func(*file) bool) {
 	w.files = slices.DeleteFunc(w.files, func(f *file) bool {
 		if gone(f) && slices.ContainsFunc(w.passedFrom, func(source input.File) bool { return source.Name == f.Name }) {

@@ -15,17 +15,10 @@ type Frame struct {
 	State       string // "ready", "busy" or "error"
 	// Link is the link as the page writes it.
 	Link string
-	// Shelf is the experiment that dropped files go to, and is empty if the page
-	// takes none. FileKnobs are the parameters that such a drop removes from the link.
-	Shelf     string
-	FileKnobs []string
 }
 
 func (a *App) frame(c *kit.Ctx, s screen.Screen) Frame {
 	f := Frame{Title: s.Title + " · groundlab", Lang: string(c.Lang), State: s.State, Link: s.Link.String(), Regions: map[string]string{}}
-	if s.Panel != nil {
-		f.Shelf, f.FileKnobs = s.Panel.Reader.Experiment, s.Panel.Reader.FileKnobs
-	}
 	sheet := kit.Draw(screen.Page(c, s), a.sent)
 	if !sheet.Patch(a.sent, f.Regions) {
 		f.HTML, f.Regions = sheet.HTML(), nil

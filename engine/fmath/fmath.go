@@ -110,18 +110,6 @@ func Pow(x, y float64) float64 {
 	return Exp(float64(y * Log(x)))
 }
 
-// Sin returns the sine of x radians. See [Sincos].
-func Sin(x float64) float64 {
-	sin, _ := Sincos(x)
-	return sin
-}
-
-// Cos returns the cosine of x radians. See [Sincos].
-func Cos(x float64) float64 {
-	_, cos := Sincos(x)
-	return cos
-}
-
 // Sincos returns the sine and cosine of x radians, to within 3e-16 for |x| up
 // to a million. Beyond that the error grows in step with x.
 func Sincos(x float64) (sin, cos float64) {

@@ -16,8 +16,8 @@ func TestAgreesWithPackageMath(t *testing.T) {
 	for range 100_000 {
 		x := (r.Float64() - 0.5) * math.Pow(1400, r.Float64())
 		check("Exp", x, Exp(x), math.Exp(x), 7e-16*math.Exp(x))
-		check("Sin", x, Sin(x), math.Sin(x), 4e-16)
-		check("Cos", x, Cos(x), math.Cos(x), 4e-16)
+		check("Sin", x, sin(x), math.Sin(x), 4e-16)
+		check("Cos", x, cos(x), math.Cos(x), 4e-16)
 		p := math.Exp(x)
 		check("Log", p, Log(p), math.Log(p), 5e-16*math.Abs(x))
 		check("Log10", p, Log10(p), math.Log10(p), 1e-15*max(1, math.Abs(x)))
@@ -34,7 +34,7 @@ func TestSpecialValuesAreExact(t *testing.T) {
 		{Log10(1000), 3}, {Log10(1e15), 15}, {Log10(0.001), -3}, {Log10(0), -inf},
 		{Pow(10, 10), 1e10}, {Pow(0, 0), 1}, {Pow(0, 1.5), 0}, {Pow(0, -1), inf}, {Pow(-2, 3), -8},
 		{Pow(-1, 101), -1}, {Pow(-2, 0.3), nan}, {Pow(9, 0.5), 3}, {Pow(0.5, inf), 0}, {Pow(2, nan), nan},
-		{Sin(0), 0}, {Cos(0), 1}, {Sin(inf), nan}, {Cos(nan), nan},
+		{sin(0), 0}, {cos(0), 1}, {sin(inf), nan}, {cos(nan), nan},
 	} {
 		if c[0] != c[1] && !(math.IsNaN(c[0]) && math.IsNaN(c[1])) {
 			t.Errorf("case %d: got %v, want %v", i, c[0], c[1])
@@ -46,7 +46,7 @@ func TestBitsAreTheSameOnEveryMachine(t *testing.T) {
 	var sum uint64
 	for i := range 20_000 {
 		x := float64(i+1) / 97
-		for _, y := range []float64{Exp(-x), Log(x), Log10(x), Pow(x, 0.37), Sin(x), Cos(x)} {
+		for _, y := range []float64{Exp(-x), Log(x), Log10(x), Pow(x, 0.37), sin(x), cos(x)} {
 			sum = sum*1099511628211 + math.Float64bits(y)
 		}
 	}
@@ -54,3 +54,6 @@ func TestBitsAreTheSameOnEveryMachine(t *testing.T) {
 		t.Errorf("checksum %#x, want %#x", sum, want)
 	}
 }
+
+func sin(x float64) float64 { s, _ := Sincos(x); return s }
+func cos(x float64) float64 { _, c := Sincos(x); return c }

@@ -1,9 +1,9 @@
 package logs
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"groundlab/engine/internal/read"
 	"groundlab/engine/records"
@@ -31,23 +31,23 @@ type Pairs struct {
 func Pair(sides [2]Side, eachRow bool, progress func(done, total int) error) (*Pairs, error) {
 	a, b := sides[0].File, sides[1].File
 	items := itemCandidates(a, b, eachRow)
-	var both [2]*results
-	var conditions [2][]*records.Field
+	toRead := sides[:]
+	if a.Form == Columns { // whose records hold both results
+		toRead = sides[:1]
+	}
+	var all []*results
 	var tally records.Tally
-	for i, side := range sides {
-		conditions[i] = side.conditions(items)
-		own, counts, err := side.read(spelledIn(side.File, items), conditions[i], progress)
+	for _, side := range toRead {
+		own, counts, err := side.read(spelledIn(side.File, items), side.conditions(items), progress)
 		if err != nil {
 			return nil, err
 		}
-		both[i] = own
-		if i == 0 || a != b || side.System != "" {
-			tally.Add(counts)
-		}
+		all = append(all, own)
+		tally.Add(counts)
 	}
 	var ways []*Pairs
 	for k, item := range items {
-		if p := join(both, k, item, a.Form == Columns); len(p.A) > 1 || len(p.A) == 1 && (len(items) == 1 || p.Repeated == 0) {
+		if p := join(all, k, item); len(p.A) > 1 || len(p.A) == 1 && (len(items) == 1 || p.Repeated == 0) {
 			ways = append(ways, p)
 		}
 	}
@@ -64,8 +64,11 @@ func Pair(sides [2]Side, eachRow bool, progress func(done, total int) error) (*P
 	}
 	p := ways[0]
 	p.Tally = tally
-	for i, side := range sides {
-		if f := both[i].parting(slices.Index(items, p.Item), conditions[i]); f != nil {
+	for i, side := range toRead {
+		if p.Repeated == 0 {
+			break
+		}
+		if f := all[i].parting(slices.Index(items, p.Item), side.conditions(items)); f != nil {
 			return nil, side.File.AskWhere(f, text.M("results.conditions", "file", side.File.Name(), "field", read.Clip(f.Path)))
 		}
 	}
@@ -144,42 +147,41 @@ func (r *results) parting(key int, conditions []*records.Field) *records.Field {
 	return nil
 }
 
-// join pairs the sides by one of their keys. In one table, a row with no key is an item of its own.
-func join(both [2]*results, key int, item string, oneTable bool) *Pairs {
-	type pooled struct {
-		name  string
-		row   int32
-		sum   [2]float64
-		count [2]int32
-	}
-	var all []pooled
-	index := map[string]int{}
-	for side, r := range both {
+// join pairs two sides, or the two columns of one, by one of their keys. In one table, a
+// row with no key is an item of its own.
+func join(sides []*results, key int, item string) *Pairs {
+	n, oneTable := len(sides[0].rows), len(sides) == 1
+	p := &Pairs{Item: item, Items: make([]string, 0, n), Rows: make([]int32, 0, n), A: make([]float64, 0, n), B: make([]float64, 0, n)}
+	counts, index := make([][2]int32, 0, n), make(map[string]int32, n)
+	for side, r := range sides {
 		for i, name := range r.keys[key] {
-			if name == "" && (oneTable || item == EachRow) {
-				name = "\x00" + strconv.Itoa(int(r.rows[i]))
-			}
 			at, seen := index[name]
 			if !seen || name == "" {
-				at, index[name] = len(all), len(all)
-				all = append(all, pooled{name: name, row: r.rows[i]})
+				at, index[name], counts = int32(len(counts)), int32(len(counts)), append(counts, [2]int32{})
+				p.Items, p.Rows = append(p.Items, cmp.Or(name, strconv.Itoa(int(r.rows[i])))), append(p.Rows, r.rows[i])
+				p.A, p.B = append(p.A, 0), append(p.B, 0)
 			}
-			all[at].sum[side] += r.scores[i]
-			all[at].count[side]++
+			[2][]float64{p.A, p.B}[side][at] += r.scores[i]
+			counts[at][side]++
+			if oneTable {
+				p.B[at] += r.beside[i]
+				counts[at][1]++
+			}
 		}
 	}
-	p := &Pairs{Item: item}
-	for _, one := range all {
-		if min(one.count[0], one.count[1]) == 0 {
+	kept := 0
+	for i, count := range counts {
+		if min(count[0], count[1]) == 0 {
 			p.Unmatched++
 			continue
 		}
-		if max(one.count[0], one.count[1]) > 1 {
+		if max(count[0], count[1]) > 1 {
 			p.Repeated++
 		}
-		p.Items, p.Rows = append(p.Items, strings.TrimPrefix(one.name, "\x00")), append(p.Rows, one.row)
-		p.A, p.B = append(p.A, mean(one.sum[0], one.count[0])), append(p.B, mean(one.sum[1], one.count[1]))
+		p.Items[kept], p.Rows[kept], p.A[kept], p.B[kept] = p.Items[i], p.Rows[i], mean(p.A[i], count[0]), mean(p.B[i], count[1])
+		kept++
 	}
+	p.Items, p.Rows, p.A, p.B = p.Items[:kept], p.Rows[:kept], p.A[:kept], p.B[:kept]
 	return p
 }
 

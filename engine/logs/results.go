@@ -3,6 +3,7 @@ package logs
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"groundlab/engine/internal/read"
@@ -31,7 +32,7 @@ func fitsResults(f *records.Field) int {
 	if !f.Numeric() || namesItems(f) || namesRepeats(f) && f.CountsRows() {
 		return 0
 	}
-	return 1
+	return 2
 }
 
 // lastName is the last name of a field's path.
@@ -62,8 +63,9 @@ type Side struct {
 
 // results is what one side has for each of its records.
 type results struct {
-	rows   []int32
-	scores []float64
+	rows []int32
+	// scores is the side's own. In a table of columns, beside is B's.
+	scores, beside []float64
 	// keys has the values of each field that might name the items, and groups those of
 	// each field that might part an item's records into different conditions.
 	keys   [][]string
@@ -73,22 +75,23 @@ type results struct {
 // read gathers a side's results. items are the paths of the keys.
 func (s Side) read(items []string, conditions []*records.Field, progress func(done, total int) error) (*results, records.Tally, error) {
 	out := &results{keys: make([][]string, len(items)), groups: make([][]uint8, len(conditions))}
-	others := 0
 	tally, err := s.File.Each(progress, func(r *records.Record) error {
 		if s.System != "" && !records.Same(r.Value("system").Text, s.System) {
-			others++
 			return nil
 		}
-		score := s.result(r, s.Part)
+		score, beside := result(r, s.Part), 0.0
 		if s.File.Form == Columns {
-			s.result(r, map[string]string{"a": "b", "b": "a"}[s.Part]) // a row that lacks either is skipped for both
+			beside = result(r, "b")
 		}
 		if r.Err() != nil {
 			return r.Err()
 		}
-		out.rows, out.scores = append(out.rows, int32(r.Row)), append(out.scores, score)
+		out.rows, out.scores, out.beside = append(out.rows, int32(r.Row)), append(out.scores, score), append(out.beside, beside)
 		for i, path := range items {
-			key, _ := r.At(path)
+			key, found := r.At(path)
+			if !found && path == EachRow && s.File.Form != Columns {
+				key.Text = strconv.Itoa(len(out.rows))
+			}
 			out.keys[i] = append(out.keys[i], strings.Clone(strings.TrimSuffix(strings.TrimSpace(key.Text), ".0"))) // as pandas writes a whole number
 		}
 		for i, f := range conditions {
@@ -97,11 +100,10 @@ func (s Side) read(items []string, conditions []*records.Field, progress func(do
 		}
 		return nil
 	})
-	tally.Used -= others
 	return out, tally, err
 }
 
-func (s Side) result(r *records.Record, part string) float64 {
+func result(r *records.Record, part string) float64 {
 	x := r.Number(part)
 	switch {
 	case math.IsNaN(x):

@@ -44,6 +44,9 @@ func columnSides(sheet *records.Sheet, bind Binder) (sides [2]Side, names []stri
 	if first := sheet.Fields[0]; len(names) > 2 && names[0] == first.Path && first.CountsRows() {
 		names = names[1:]
 	}
+	if len(names) == 2 && age(names[0]) > age(names[1]) {
+		slices.Reverse(names)
+	}
 	for i, part := range []string{"a", "b"} {
 		left := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == file.Path("a") || name == file.Path("b") })
 		wanted := 1

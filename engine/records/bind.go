@@ -183,7 +183,7 @@ func (r *Reading) Need(name string) error {
 	}
 	unfitName := slices.ContainsFunc(r.spellings(part), func(name string) bool { return r.Field(name) != nil && !taken(r.places[0], r.Field(name)) })
 	fit := func(i int) int { return part.Fit(r.byPath[candidates[i]]) }
-	if part.Fit == nil || unfitName || len(candidates) > 1 && fit(0) == fit(1) {
+	if part.Fit == nil || unfitName || fit(0) < 2 || len(candidates) > 1 && fit(0) == fit(1) {
 		return r.AskFor(name, text.M("records.unnamed"), candidates)
 	}
 	r.Place(name, candidates[0])

@@ -38,8 +38,8 @@ type Part struct {
 	Minor bool
 	// Knob names a knob of its own that says where it lies, beside the fields knob.
 	Knob string
-	// Fit, unless nil, rates how well a field would serve, from 0 for not at all. A
-	// needed part with no usual name takes the best field, if that has no equal.
+	// Fit, unless nil, rates how well a field would serve, from 0 for not at all and 1 for
+	// only if asked. A needed part with no usual name takes the best field, if that has no equal.
 	Fit func(*Field) int
 }
 

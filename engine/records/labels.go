@@ -51,7 +51,15 @@ func SenseOf(label string) Sense {
 		return Unknown
 	}
 	if x, isNumber := read.Typed(label, true); isNumber {
-		return map[float64]Sense{1: Yes, 0: No, 0.5: Partial}[x]
+		switch x {
+		case 1:
+			return Yes
+		case 0:
+			return No
+		case 0.5:
+			return Partial
+		}
+		return Unknown
 	}
 	if folded := read.Fold(label); folded != "" {
 		label = folded
@@ -201,7 +209,7 @@ func (l Labels) Faults(positive string) (faults map[string]bool, assumed bool, e
 			faults[label] = (sense == Yes) != (name == Good)
 			assumed = assumed || name == Unknown
 		case sense == Unknown && !isNone(label):
-			return nil, false, l.Ask()
+			return nil, false, Ask(text.M("labels.unclear", "file", l.File, "field", read.Clip(l.Field), "label", read.Clip(label)), "positive", given)
 		default:
 			faults[label] = sense == Bad || sense == Partial
 		}

@@ -27,13 +27,6 @@ func New(seed int64) *Random {
 	return r
 }
 
-// NewString returns random.Random(seed) for a string.
-func NewString(seed string) *Random {
-	r := new(Random)
-	r.SeedString(seed)
-	return r
-}
-
 // Float64 is random(): uniform on [0, 1), from 53 bits.
 func (r *Random) Float64() float64 {
 	high, low := r.nextTwo()

@@ -64,7 +64,7 @@ func TestMatchesCPython(t *testing.T) {
 			if strings.HasPrefix(name, "seed") {
 				continue
 			}
-			r := NewString(seed)
+			r := newString(seed)
 			if c["seed_is_text"] == false {
 				n, _ := strconv.ParseInt(seed, 10, 64)
 				r = New(n)
@@ -82,7 +82,7 @@ func TestMatchesCPython(t *testing.T) {
 }
 
 func TestSeedLongerThanTheStateMatchesCPython(t *testing.T) {
-	if got := NewString(strings.Repeat("long", 1000)).Float64(); got != 0.740812491826726 {
+	if got := newString(strings.Repeat("long", 1000)).Float64(); got != 0.740812491826726 {
 		t.Errorf("got %v", got)
 	}
 }
@@ -125,4 +125,10 @@ func BenchmarkSeedString(b *testing.B) {
 	for b.Loop() {
 		r.SeedString("fab|3|award")
 	}
+}
+
+func newString(seed string) *Random {
+	r := new(Random)
+	r.SeedString(seed)
+	return r
 }

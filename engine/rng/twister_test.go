@@ -14,7 +14,7 @@ func TestSeedsAsLongAsTheStateMatchPython(t *testing.T) {
 		2436: 0.6285143736082678,
 		9000: 0.8901709556952196,
 	} {
-		if got := NewString(strings.Repeat("x", n)).Float64(); got != want {
+		if got := newString(strings.Repeat("x", n)).Float64(); got != want {
 			t.Errorf("%d characters: %v, want %v", n, got, want)
 		}
 	}

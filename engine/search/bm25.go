@@ -52,13 +52,8 @@ type TermShare struct {
 	Score float64
 }
 
-// Explain returns a share for each word of the query, in order, the dropped and
-// the unknown included. The shares add up to the document's score.
-func (x *Index) Explain(query string, doc int, p BM25) []TermShare {
-	return x.ExplainEach(query, []int{doc}, p)[0]
-}
-
-// ExplainEach is [Index.Explain] for several documents, at the cost of one.
+// ExplainEach gives for each document a share for each word of the query, in order, the
+// dropped and the unknown included. The shares add up to the document's score.
 func (x *Index) ExplainEach(query string, docs []int, p BM25) [][]TermShare {
 	shares := make([][]TermShare, len(docs))
 	var holders []posting

@@ -40,7 +40,7 @@ func TestSnowballJoinsTheFormsOfAWord(t *testing.T) {
 			word += pieces[r.IntN(len(pieces))]
 		}
 		word = word[r.IntN(2):]
-		if index := NewIndex([]string{word}, Tokenizer{KeepInitials: true, Snowball: true}); index.Scores(word, DefaultBM25())[0] <= 0 {
+		if index := newIndex([]string{word}, Tokenizer{KeepInitials: true, Snowball: true}); index.Scores(word, DefaultBM25())[0] <= 0 {
 			t.Fatalf("%q does not find itself", word)
 		}
 	}
@@ -105,7 +105,7 @@ func TestIndexRanksAsAFullScanDoes(t *testing.T) {
 		for i := range docs {
 			docs[i] = words(r.IntN(7))
 		}
-		x, query := NewIndex(docs, Tokenizer{}), words(r.IntN(11))
+		x, query := newIndex(docs, Tokenizer{}), words(r.IntN(11))
 		p := BM25{K1: []float64{0, 1.5, 3}[r.IntN(3)], B: []float64{0, 0.75, 1}[r.IntN(3)]}
 		ranking, want := x.Rank(query, p), scanAll(docs, query, p)
 		if len(ranking) != len(docs) || !sort.SliceIsSorted(ranking, func(i, j int) bool { return ranking[i].beats(ranking[j]) }) {
@@ -113,7 +113,7 @@ func TestIndexRanksAsAFullScanDoes(t *testing.T) {
 		}
 		for _, hit := range ranking {
 			sum := 0.0
-			for _, share := range x.Explain(query, hit.Doc, p) {
+			for _, share := range x.ExplainEach(query, []int{hit.Doc}, p)[0] {
 				sum += share.Score
 			}
 			if sum != hit.Score || math.Abs(hit.Score-want[hit.Doc]) > 1e-9 {
@@ -131,10 +131,18 @@ func TestIndexRanksAsAFullScanDoes(t *testing.T) {
 func ExampleTokenizer() {
 	docs := []string{"Mira J. Okafen comes from Tarsk.", "Mira T. Okafen comes from Lisk."}
 	for _, keep := range []bool{false, true} {
-		index := NewIndex(docs, Tokenizer{KeepInitials: keep})
+		index := newIndex(docs, Tokenizer{KeepInitials: keep})
 		fmt.Println(docs[index.Top("Mira T. Okafen", 1, DefaultBM25())[0].Doc])
 	}
 	// Output:
 	// Mira J. Okafen comes from Tarsk.
 	// Mira T. Okafen comes from Lisk.
+}
+
+func newIndex(docs []string, tokenizer Tokenizer) *Index {
+	b := NewIndexBuilder(tokenizer)
+	for _, doc := range docs {
+		b.Add(doc)
+	}
+	return b.Index()
 }

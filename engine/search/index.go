@@ -45,15 +45,6 @@ func NewIndexBuilder(tokenizer Tokenizer) *IndexBuilder {
 	return &IndexBuilder{index: x, stream: [][]int32{nil}, counts: []int32{gap: 0}, stems: map[string]string{}}
 }
 
-// NewIndex indexes docs.
-func NewIndex(docs []string, tokenizer Tokenizer) *Index {
-	b := NewIndexBuilder(tokenizer)
-	for _, doc := range docs {
-		b.Add(doc)
-	}
-	return b.Index()
-}
-
 // Add appends a document.
 func (b *IndexBuilder) Add(doc string) {
 	x := b.index

@@ -5,11 +5,6 @@ import (
 	"sort"
 )
 
-// Ranks returns where each of docs stands in [Index.Rank], counting from 1.
-func (x *Index) Ranks(query string, docs []int, p BM25) []int {
-	return RanksBy(x.Scores(query, p), docs)
-}
-
 // RanksBy returns where each of docs stands in [Best], counting from 1. It counts
 // what beats them, which is much less work than sorting every document.
 func RanksBy(scores []float64, docs []int) []int {

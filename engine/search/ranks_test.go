@@ -16,9 +16,9 @@ func TestRanksAgreeWithTheWholeRanking(t *testing.T) {
 				docs[i] += words[r.IntN(len(words))]
 			}
 		}
-		index, wanted := NewIndex(docs, Tokenizer{}), r.Sample(len(docs), r.IntN(8))
+		index, wanted := newIndex(docs, Tokenizer{}), r.Sample(len(docs), r.IntN(8))
 		ranking := index.Rank("reef tide", DefaultBM25())
-		for i, rank := range index.Ranks("reef tide", wanted, DefaultBM25()) {
+		for i, rank := range RanksBy(index.Scores("reef tide", DefaultBM25()), wanted) {
 			if ranking[rank-1].Doc != wanted[i] {
 				t.Fatalf("seed %d: document %d is not at rank %d", seed, wanted[i], rank)
 			}

@@ -64,9 +64,7 @@ func New(c Config) *Model {
 	return &Model{config: c, skill: 1.3 + (fmath.Log10(c.Size) - 9), family: rng.Key(c.Family)}
 }
 
-// Chances returns the chance of each [Procedure] at step i, on the input x.
-func (m *Model) Chances(p Problem, i, x int) [3]float64 { return *m.chances(p.Steps[i], i, x) }
-
+// chances returns the chance of each [Procedure] at step i, on the input x.
 func (m *Model) chances(s Step, i, x int) *[3]float64 {
 	r := &m.recent[(x+i*397)&(len(m.recent)-1)]
 	if r.input != x || r.position != i+1 || r.step != s {

@@ -76,7 +76,7 @@ func TestStepProbSumsToOne(t *testing.T) {
 
 func TestLogitsFollowSizeDifficultyAndPosition(t *testing.T) {
 	p := Problem{47, []Step{{Add, 11}, {Add, 11}, {Multiply, 3}}}
-	c := New(Config{Size: 1e10, Temperature: 0.5}).Chances(p, 2, 69)
+	c := New(Config{Size: 1e10, Temperature: 0.5}).chances(p.Steps[2], 2, 69)
 	if got, want := math.Log(c[Correct]/c[Careless]), ((1.3+1-0.6)-(-0.3+0.1))/0.5; math.Abs(got-want) > 1e-12 {
 		t.Errorf("log odds of correct to careless = %v, want %v", got, want)
 	}
@@ -103,7 +103,7 @@ func TestRememberingChangesNoResult(t *testing.T) {
 	used, r := New(config), rng.Keyed("memory")
 	for seed := range 3000 {
 		p, i, x := problem(seed%7, 5), r.IntN(5), r.IntN(5)*1024
-		if got := used.Chances(p, i, x); seed%20 == 0 && got != New(config).Chances(p, i, x) {
+		if got := *used.chances(p.Steps[i], i, x); seed%20 == 0 && got != *New(config).chances(p.Steps[i], i, x) {
 			t.Fatalf("a used model differs from a new one at %d %v", x, p.Steps[i])
 		}
 	}

@@ -165,9 +165,6 @@ func (w *World) PassagesOf(entity int) []*Passage {
 	return passages
 }
 
-// IsTrue is the oracle of factuality.
-func (w *World) IsTrue(f Fact) bool { return w.Entities[f.Entity].Facts[f.Relation] == f.Value }
-
 // IsGrounded is the oracle of faithfulness: one of the passages states f, of the
 // same person. A stale passage grounds a claim that is not true.
 func IsGrounded(f Fact, passages []*Passage) bool {

@@ -143,6 +143,11 @@ func (t *Table) ReadNumber(field, cell string) (float64, error) {
 	if t != nil {
 		marks = t.marks
 	}
+	if marks.point && !strings.ContainsFunc(cell, func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) { // as most are
+		if x, err := strconv.ParseFloat(cell, 64); err == nil {
+			return x, nil
+		}
+	}
 	id := "read.ambiguous_number"
 	if !marks.ambiguous(strings.TrimRight(plainDigits(cell), "% ")) {
 		if x, ok := parseNumber(cell, marks); ok {

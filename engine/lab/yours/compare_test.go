@@ -28,6 +28,7 @@ func TestCompareOnOwnTables(t *testing.T) {
 		{Name: "clean", Files: table(), Metrics: want},
 		{Name: "words", Files: table(",0", ";FAIL", ",1", ";pass", ",", ";"), Metrics: want},
 		{Name: "numbers for ids", Files: table("q5", "17", "q", ""), Metrics: want},
+		{Name: "the new one first", Files: []string{"r.csv", "new,old\n1,0\n1,1\n"}, Metrics: map[string]float64{"difference": 0.5}},
 		{Name: "only b is named", Knobs: map[string]string{"b": "OLD"}, Files: table(), Metrics: map[string]float64{"difference": -0.4}},
 		{Name: "lower is better", Knobs: map[string]string{"higher_is_better": "false"}, Files: table(), Metrics: map[string]float64{"difference": 0.4, "wins": 1}},
 		{Name: "itself", Knobs: map[string]string{"a": "old", "b": "old"}, Files: table(), Metrics: map[string]float64{"p_value": 1, "items_needed": math.NaN()}},

@@ -33,6 +33,7 @@ func TestEvaluateOnOwnTables(t *testing.T) {
 	labtest.Check(t, "evaluate", []labtest.Case{
 		{Name: "nothing says which is the error", Files: table(), Metrics: map[string]float64{"auroc": 0.75, "abstain_coverage": math.NaN()}, Warning: "Set errors=positives or"},
 		{Name: "two scores", Files: []string{"s.csv", "label,length,doubt\n0,12,0.1\n1,40,0.2\n1,7,0.3\n"}, Failure: "Set score=… to one of: length, doubt"},
+		{Name: "only ids to score by", Files: []string{"s.csv", "id,label\n1,0\n2,1\n3,1\n"}, Failure: "Set score="},
 		{Name: "two tables", Files: append(table(), "t.csv", clean), Failure: "Give one of them"},
 	})
 	cases := []labtest.Case{

@@ -53,7 +53,7 @@ export interface Fetch {
 }
 
 /** Its response; or the id of a message that says why none can be had. */
-export type Fetched = { status: number; retryAfter: string; body: string } | { refusal: string };
+export type Fetched = { status: number; retryAfter: string; body: string; key?: string } | { refusal: string };
 
 /** What live.html adds to the page. Each use… gives the address to connect to. */
 export interface Live {

@@ -142,7 +142,7 @@ test("check-rag offers to test a model before it checks the log, and to check a 
   await press(page, "#use-judge");
   await press(page, "#notices :text('Check only')");
   await press(page, "#spend");
-  assert.equal(await metric(page, "flagged"), 30);
+  assert.deepEqual([await metric(page, "flagged"), await metric(page, "refused")], [26, 4]);
   await finish(page);
 });
 

@@ -39,6 +39,8 @@ const references = shared("data/references");
 test("the cited references give their AUROC, and another column can be picked", { skip: references.skip }, async () => {
   const page = await borrow("#/evaluate?score=verdict");
   await drop(page, "#folder", references.path);
+  await page.locator("#question").getByRole("button", { name: "neural_ans1_prob" }).click();
+  await says(page, "neural_ans1_prob");
   near(await metric(page, "auroc"), 0.878, 0.0005);
   await page.selectOption("#knob-score", "neural_ans2_prob");
   await says(page, "neural_ans2_prob");

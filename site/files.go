@@ -1,97 +1,224 @@
 package site
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
 
 	"groundlab/engine/input"
+	"groundlab/engine/logs"
 	"groundlab/engine/text"
 	"groundlab/site/internal/link"
 	"groundlab/site/internal/pages"
 	"groundlab/site/internal/panel"
+	"groundlab/site/internal/work"
 	"groundlab/site/internal/workspace"
 )
 
-// Give adds files to the workspace, and returns the link to go on from. A saved
-// result or a recording among them opens its settings. An error, in the page's language, is
-// about a file that was refused; the other files are kept all the same.
-func (a *App) Give(r Request, files []input.File) (string, error) {
-	l := link.Parse(r.Link)
-	var refused error
-	files = slices.DeleteFunc(slices.Clone(files), func(f input.File) bool {
-		if f.Ext() == ".gguf" {
-			refused = errors.New(r.ctx().T("site.model.needs_live", "file", f.Name))
-			return true
+// Outcome is what came of a change of the files or the model.
+type Outcome struct {
+	// Link is the link to go on from, and Work is as in a [Frame].
+	Link string
+	Work map[string]string
+	// Remark says what was done, and Refusal what was not. Both are in the page's language.
+	Remark, Refusal string
+}
+
+// edit is such a change, under way.
+type edit struct {
+	*App
+	desk work.Desk
+	link link.Link
+	// reader is the experiment whose files the link's page reads, or "".
+	reader            string
+	remarks, refusals []text.Message
+}
+
+func (a *App) edit(r Request, change func(*edit)) Outcome {
+	e := &edit{App: a, desk: a.desk(r), link: link.Parse(r.Link)}
+	if page, reads := panel.Reader(e.link); reads {
+		e.reader = page.Experiment
+	}
+	a.last = nil
+	change(e)
+	c := r.ctx()
+	say := func(messages []text.Message) string {
+		var all []string
+		for _, m := range messages {
+			all = append(all, c.Say(m))
 		}
-		if f.Ext() != ".json" || strings.Contains(f.Name, "/") {
+		return strings.Join(all, " ")
+	}
+	return Outcome{e.link.String(), e.desk.Changes, say(e.remarks), say(e.refusals)}
+}
+
+// Give takes dropped files. Saved work, a table of labels or a saved result becomes
+// work or settings, and a recording opens its run. The rest go to the workspace.
+func (a *App) Give(r Request, files []input.File) Outcome {
+	return a.edit(r, func(e *edit) {
+		files = slices.DeleteFunc(slices.Clone(files), e.takeIn)
+		if len(files) > 0 {
+			e.give(files)
+		}
+	})
+}
+
+// takeIn reports a file that is no input, and does with it what there is to do.
+func (e *edit) takeIn(f input.File) bool {
+	var err error
+	loose := !strings.Contains(f.Name, "/")
+	switch {
+	case f.Ext() == ".gguf":
+		err = text.M("site.model.needs_live", "file", f.Name)
+	case !loose:
+		return false
+	case f.Ext() == ".json" && work.IsFile(f):
+		err = e.restore(f)
+	case logs.HoldsJudgements(f):
+		err = e.importLabels(f)
+	case f.Ext() == ".json":
+		if err = e.reopen(f); errors.Is(err, errNoResult) {
 			return false
 		}
-		reopened, err := a.Reopen(r, f)
-		if reopened != "" {
-			l = link.Parse(reopened)
-		}
-		refused = cmp.Or(refused, err)
-		return reopened != "" || err != nil
-	})
-	if len(files) == 0 {
-		return l.String(), refused
+	default:
+		return false
 	}
-	reader, reads := panel.Reader(l)
-	awaited := slices.ContainsFunc(workspace.Names(files), func(name string) bool { return slices.Contains(l.Files(), name) })
-	next := a.afterChange(l)
-	a.workspace.Add(reader.Experiment, files)
+	if err != nil {
+		e.refusals = append(e.refusals, text.Of(err))
+	}
+	return true
+}
+
+func (e *edit) restore(f input.File) error {
+	calls, err := e.desk.Restore(f)
+	if err != nil {
+		return err
+	}
+	for name, lines := range calls {
+		err = errors.Join(err, e.runner.Calls.Add(name, lines))
+	}
+	e.remarks = append(e.remarks, text.M("work.restored", "file", f.Name))
+	e.link = e.link.Without("student") // the saved work says whose it is
+	if !e.link.Embeds() && e.reader == "" && !strings.HasPrefix(e.link.Path, "lesson") {
+		e.link = e.link.To(pages.YourWork)
+	}
+	return err
+}
+
+func (e *edit) importLabels(f input.File) error {
+	labels, warnings, err := logs.ReadJudgements(f)
+	if err != nil {
+		return err
+	}
+	if all, _ := e.desk.AllLabels().With(labels); len(all) > logs.MaxJudgements {
+		return text.M("judgements.too_many", "limit", logs.MaxJudgements)
+	}
+	e.desk.AddLabels(labels)
+	e.remarks, e.refusals = append(e.remarks, text.M("work.labels_read", "n", len(labels), "file", f.Name)), append(e.refusals, warnings...)
+	if !pages.Of(e.link).Labelled {
+		e.moveTo(e.link.To("check-rag"))
+	}
+	return nil
+}
+
+var errNoResult = errors.New("no result")
+
+// reopen goes to a saved result's settings.
+func (e *edit) reopen(f input.File) error {
+	saved, err := workspace.ReadSaved(f)
+	if err != nil {
+		return err
+	}
+	if saved == nil {
+		return errNoResult
+	}
+	e.workspace.Reopened = saved
+	e.moveTo(e.desk.Adopt(e.link.To(saved.Link.Path).Merge(saved.Link)))
+	return nil
+}
+
+func (e *edit) moveTo(l link.Link) {
+	e.link, e.reader = l, ""
+	if page, reads := panel.Reader(l); reads {
+		e.reader = page.Experiment
+	}
+}
+
+func (e *edit) give(files []input.File) {
+	names, wanted := workspace.Names(files), e.desk.Open(e.link, "").Files
+	_, _, missing := e.workspace.Named(e.reader, wanted)
+	var unread []string
+	e.desk.Refile(func() { unread = e.workspace.Add(e.reader, files) })
 	recorded := workspace.RecordedRuns(files[len(files)-1])
 	switch {
-	case awaited: // the link's settings are about these very files
-		next = l
+	case slices.ContainsFunc(names, func(name string) bool { return slices.Contains(missing, name) }):
+		e.complete(wanted)
 	case len(recorded) > 0:
 		run := recorded[len(recorded)-1]
-		next = l.To(run.Experiment).WithAll(run.Knobs)
-	case !reads && !r.ctx().Embed:
-		next = l.To(pages.YourData)
+		e.moveTo(e.link.To(run.Experiment).WithAll(run.Knobs))
+		e.desk.Read(e.reader, nil)
+		e.link = e.desk.Adopt(e.link)
+	case e.reader == "":
+		if !e.link.Embeds() {
+			e.link = e.link.To(pages.YourData)
+		}
+	case len(unread) < len(names):
+		e.readAnew()
 	}
-	return next.String(), refused
+	if len(unread) > 0 {
+		e.refusals = append(e.refusals, text.M("site.files.unread", "n", len(unread), "names", unread))
+	}
+}
+
+// complete goes on with files that the page had asked for, and with any others that came with them.
+func (e *edit) complete(wanted []string) {
+	inUse := e.workspace.InUse(e.reader)
+	if _, _, missing := e.workspace.Named(e.reader, wanted); len(missing) > 0 || len(inUse) <= len(wanted) {
+		return
+	}
+	if e.link.Has(link.FilesParam) {
+		e.link = e.link.WithFiles(inUse)
+		e.link = e.desk.Adopt(e.link)
+	}
+	e.desk.Read(e.reader, inUse)
+}
+
+// readAnew turns the page to its files, and forgets all that its link says of others.
+func (e *edit) readAnew() {
+	page, _ := panel.Reader(e.link)
+	gone := append(panel.FileKnobs(page), "example")
+	e.link = e.link.Without(slices.Concat(gone, page.Pasted)...).Only(func(name string) bool { return !link.IsView(name) })
+	e.desk.Read(e.reader, e.workspace.InUse(e.reader))
+	e.desk.ShowFiles(e.reader)
+}
+
+// Use has a page read files that the workspace holds, whose names have slashes between
+// them. With together, it pools them with those that it reads. The page is the
+// experiment's, or with "" the link's.
+func (a *App) Use(r Request, experiment, names string, together bool) Outcome {
+	return a.edit(r, func(e *edit) {
+		if experiment != "" {
+			e.moveTo(e.link.To(experiment))
+		}
+		e.desk.Refile(func() { e.workspace.Use(e.reader, strings.Split(names, "/"), together) })
+		if e.reader != "" {
+			e.readAnew()
+		}
+	})
 }
 
 // Remove takes a file or folder out of the workspace, or with no name all that
-// the link's page reads. It returns the link to go on from.
-func (a *App) Remove(r Request, name string) string {
-	l := link.Parse(r.Link)
-	reader, _ := panel.Reader(l)
-	read := workspace.Names(slices.Concat(a.workspace.For(reader.Experiment), a.workspace.Recordings(reader.Experiment)))
-	next := a.afterChange(l)
-	if name == "" {
-		a.workspace.Remove(read...)
-		return next.String()
-	}
-	a.workspace.Remove(name)
-	if !slices.Contains(read, name) {
-		return r.Link
-	}
-	return next.String()
-}
-
-// afterChange forgets all that speaks of the files that a link reads at present.
-func (a *App) afterChange(l link.Link) link.Link {
-	a.last = nil
-	reader, _ := panel.Reader(l)
-	gone := append(panel.FileKnobs(reader), "example")
-	return l.Without(gone...).Only(func(name string) bool { return !link.IsView(name) })
-}
-
-// Reopen gives the link with a saved result's settings, and "" if f is no result.
-// Its error is in the page's language.
-func (a *App) Reopen(r Request, f input.File) (string, error) {
-	c := r.ctx()
-	saved, err := workspace.ReadSaved(f)
-	if err != nil {
-		return "", errors.New(c.Say(text.Of(err)))
-	}
-	if saved == nil {
-		return "", nil
-	}
-	a.workspace.Reopened = saved
-	return c.Link.To(saved.Link.Path).Merge(saved.Link).String(), nil
+// the link's page reads.
+func (a *App) Remove(r Request, name string) Outcome {
+	return a.edit(r, func(e *edit) {
+		read := e.desk.Open(e.link, "").Files
+		names := []string{name}
+		if name == "" {
+			names = slices.Concat(read, e.workspace.InUse(e.reader))
+		}
+		e.desk.Refile(func() { e.workspace.Remove(e.reader, names...) })
+		if e.reader != "" && (name == "" || slices.Contains(read, name)) {
+			e.readAnew()
+		}
+	})
 }

@@ -27,7 +27,7 @@ func TestOddFilesAndLinksStillDrawAsText(t *testing.T) {
 	} {
 		app, _ := New(nil)
 		if c.file != "" {
-			_, _ = app.Give(Request{Link: c.link}, []input.File{input.Bytes(c.file, []byte(c.content))})
+			app.Give(Request{Link: c.link}, []input.File{input.Bytes(c.file, []byte(c.content))})
 		}
 		frame, err := app.Render(t.Context(), Request{Link: c.link})
 		if err != nil || frame.State != "ready" || !strings.Contains(frame.HTML, c.shows) {

@@ -1,5 +1,5 @@
-// Package site is the playground's UI: a function from a link and the user's
-// files to HTML. It knows no DOM, so it runs natively in tests and at build
+// Package site is the playground's UI: a function from a link and the user's work
+// and files to HTML. It knows no DOM, so it runs natively in tests and at build
 // time. It is exported only for the wasm command; programs use package lab.
 package site
 
@@ -20,6 +20,7 @@ import (
 	"groundlab/site/internal/panel"
 	"groundlab/site/internal/runner"
 	"groundlab/site/internal/screen"
+	"groundlab/site/internal/work"
 	"groundlab/site/internal/workspace"
 )
 
@@ -51,6 +52,13 @@ type Request struct {
 	Base   string // the address before the #
 	Lang   string // the browser's language
 	Narrow bool
+	// Work is what the shim has stored, and Typed what the user has done since.
+	Work  map[string]string
+	Typed []Typed
+	// Naming is set, to a new value each time, while a student's id is being typed.
+	Naming string
+	// Framed says that another page shows this one, and Unkept that the browser will not store the work.
+	Framed, Unkept bool
 	// Halt is "cancelled" or "crashed" to draw the link without running it.
 	Halt string
 	// Spend says that the user has asked for the calls to a model that the link needs.
@@ -59,6 +67,24 @@ type Request struct {
 	// Progress is called several times a second. Either may be nil.
 	Meanwhile func(Frame)
 	Progress  func(done, total int)
+}
+
+type (
+	// Typed is one use of a control that changes work.
+	Typed = work.Typed
+	// Change is a part of it.
+	Change = work.Change
+)
+
+// desk lays the request's work out, up to date.
+func (a *App) desk(r Request) work.Desk {
+	d := work.Desk{Work: work.New(r.Work), Reads: a.workspace.InUse, Framed: r.Framed}
+	d.Lacks = func(experiment string, names []string) bool {
+		_, _, missing := a.workspace.Named(experiment, names)
+		return len(missing) > 0
+	}
+	d.Catch(r.Typed, r.Naming)
+	return d
 }
 
 func (r Request) ctx() *kit.Ctx {
@@ -87,6 +113,8 @@ func route(c *kit.Ctx, sources panel.Sources) screen.Drawing {
 		return screen.Home(c, sources)
 	case pages.YourData:
 		return screen.YourData(c, sources.Workspace)
+	case pages.YourWork:
+		return screen.YourWork(c, sources)
 	case "lessons":
 		return course.Overview(c, sources)
 	}
@@ -96,17 +124,31 @@ func route(c *kit.Ctx, sources panel.Sources) screen.Drawing {
 // Render draws a link. Its frame holds what changed since the last frame, so each
 // must be applied, in order. It fails only if ctx is cancelled.
 func (a *App) Render(ctx context.Context, r Request) (Frame, error) {
-	c, s, err := a.draw(ctx, r)
+	d, err := a.draw(ctx, r)
 	if err != nil {
 		return Frame{}, err
 	}
-	return a.frame(c, s), nil
+	return a.frame(d), nil
 }
 
-func (a *App) draw(ctx context.Context, r Request) (*kit.Ctx, screen.Screen, error) {
+// drawn is a screen, and what it was drawn from.
+type drawn struct {
+	*kit.Ctx
+	screen  screen.Screen
+	sources panel.Sources
+}
+
+func (a *App) draw(ctx context.Context, r Request) (drawn, error) {
 	c, batch := r.ctx(), a.runner.Batch(ctx)
-	batch.Spend = r.Spend
-	drawing := route(c, panel.Sources{Workspace: &a.workspace, Batch: batch, Live: a.runner.Live, Last: a.last})
+	place := a.desk(r).Open(c.Link, r.Naming)
+	c.Link, c.Public, batch.Spend = place.Whole(), place.Public, r.Spend
+	name, _ := place.Model()
+	if live := a.runner.Live; live.Connected() && live.Name != name { // saved work has brought another model
+		live.Disconnect()
+	}
+	sources := panel.Sources{Workspace: &a.workspace, Batch: batch, Live: a.runner.Live, Last: a.last,
+		Place: place, Calls: &a.runner.Calls, Model: a.runner.Calls.Session(name), Unkept: r.Unkept}
+	drawing := route(c, sources)
 	if c.Halt == "" {
 		err := batch.Finish(func(done, total int) {
 			if r.Meanwhile != nil {
@@ -118,7 +160,7 @@ func (a *App) draw(ctx context.Context, r Request) (*kit.Ctx, screen.Screen, err
 			}
 		})
 		if err != nil {
-			return nil, screen.Screen{}, err
+			return drawn{}, err
 		}
 	}
 	s := drawing()
@@ -127,8 +169,12 @@ func (a *App) draw(ctx context.Context, r Request) (*kit.Ctx, screen.Screen, err
 		if len(p.Files) > 0 && p.View.Passes != nil {
 			a.workspace.Pass(p.View.Passes, p.Files)
 		}
+		if p.View.Unmarked != "" && place.Unmark(p.View.Unmarked) {
+			s.Link = s.Link.Without("marks")
+		}
 	}
-	return c, s, nil
+	s.Link = place.Close(s.Link)
+	return drawn{c, s, sources}, nil
 }
 
 // Waiting draws a link whose result is still being computed.
@@ -140,10 +186,11 @@ func (a *App) Waiting(r Request) Frame {
 
 // Download makes the file that one of the link's buttons saves.
 func (a *App) Download(ctx context.Context, r Request, name string) ([]byte, error) {
-	c, _, err := a.draw(ctx, r)
+	c, err := a.draw(ctx, r)
 	if err != nil {
 		return nil, err
 	}
+	screen.Page(c.Ctx, c.screen, c.sources) // the frame has buttons too
 	write := c.Downloads[name]
 	if write == nil {
 		return nil, errors.New(c.T("site.no_download", "file", name))

@@ -2,88 +2,62 @@ package site
 
 import (
 	"context"
-	"html"
-	"slices"
 	"strings"
 	"testing"
 
-	"groundlab/engine/input"
 	"groundlab/site/internal/kit"
-	"groundlab/site/internal/link"
 )
-
-// user is someone at an open page.
-type user struct {
-	*testing.T
-	app  *App
-	link string
-}
-
-func openAt(t *testing.T, hash string) *user {
-	app, _ := New(nil)
-	return &user{t, app, hash}
-}
-
-func (u *user) give(name, content string) *user {
-	u.Helper()
-	var err error
-	if u.link, err = u.app.Give(Request{Link: u.link}, []input.File{input.Bytes(name, []byte(content))}); err != nil {
-		u.Fatal(err)
-	}
-	return u
-}
-
-// sees draws the page, and fails unless it is in that state and has each of the words.
-func (u *user) sees(state string, words ...string) string {
-	u.Helper()
-	u.app.sent = kit.Sheet{}
-	frame, err := u.app.Render(u.Context(), Request{Link: u.link})
-	page := html.UnescapeString(frame.HTML)
-	_, notices, _ := strings.Cut(page, `id="notices"`)
-	if err != nil || frame.State != state || unworded(page) != "" {
-		u.Fatalf("%s is %q, lacks %q, error %v: %.400s", u.link, frame.State, unworded(page), err, notices)
-	}
-	for _, word := range words {
-		if !strings.Contains(page, word) {
-			u.Errorf("%s lacks %q: %.400s", u.link, word, notices)
-		}
-	}
-	u.link = frame.Link
-	return page
-}
-
-func (u *user) save(name string) string {
-	u.Helper()
-	data, err := u.app.Download(u.Context(), Request{Link: u.link}, name)
-	if err != nil {
-		u.Fatal(err)
-	}
-	return string(data)
-}
-
-func (u *user) reads(names ...string) {
-	u.Helper()
-	u.sees("ready")
-	if got := link.Parse(u.link).Files(); !slices.Equal(got, names) {
-		u.Errorf("%s reads %q, want %q", u.link, got, names)
-	}
-}
 
 const (
 	perfectScores = "label,score\n1,0.9\n0,0.2\n"
 	mixedScores   = "label,score\n1,0.9\n0,0.2\n1,0.6\n0,0.7\n"
 )
 
-func TestADropAddsAndAFileOfTheSameNameReplaces(t *testing.T) {
-	u := openAt(t, "#/retrieve").give("a.txt", "An otter swims.").give("b.txt", "A marmot digs.")
+func TestADropAddsAndAFileOfTheSameNameIsSetAsideInTheOpen(t *testing.T) {
+	u := openAt(t, "#/retrieve").give("a.txt", "An otter swims.").give("b.txt", "A marmot digs.").give("b.txt", "A marmot digs.")
 	u.reads("a.txt", "b.txt")
-	u.give("a.txt", "An otter dives.")
-	u.link = "#/retrieve?query=otter"
-	if page := u.sees("ready", "dives"); strings.Contains(page, "swims") {
+	u.give("a.txt", "An otter dives.").set("query=otter")
+	if page := u.sees("ready", "dives", "set aside, and not read: a.txt (1)"); strings.Contains(page, "swims") {
 		t.Error("the replaced file is still read")
 	}
-	u.link = u.app.Remove(Request{Link: u.link}, "b.txt")
-	u.reads("a.txt")
+	u.use("a.txt (1)", true).set("query=otter").sees("ready", "dives", "swims")
+	u.after(u.app.Remove(u.request(), "b.txt")).reads("a.txt", "a.txt (1)")
+	openAt(t, "#/retrieve").give("n.md", "An otter swims.", "n.md", "An otter dives.").set("query=otter").sees("ready", "dives", "swims")
+}
+
+func TestAPageOffersAnotherPagesFileAndDoesNotTakeIt(t *testing.T) {
+	table := "question,contexts,answer,hallucinated,score\nq,The lid is blue.,The lid is red.,1,0.9\nq,The lid is blue.,The lid is blue.,0,0.1\n"
+	u := openAt(t, "#/evaluate").give("table.csv", table).visit("#/check-rag")
+	u.reads()
+	u.sees("ready", `data-use="table.csv"`)
+	u.give("log.jsonl", ragLog(40)).reads("log.jsonl")
+	u.visit("#/evaluate").reads("table.csv")
+	u.visit("#/check-rag").use("table.csv", false).reads("table.csv")
+	if u.use("log.jsonl", true).metric("answers") != "42" {
+		t.Error("two logs cannot be pooled on request")
+	}
+}
+
+func TestASecondLogTakesThePlaceOfTheFirstAndAnotherKindOfFileDoesNot(t *testing.T) {
+	u := openAt(t, "#/check-rag").give("v1.jsonl", ragLog(4)).give("v2.jsonl", ragLog(5))
+	u.reads("v2.jsonl")
+	u.give("notes.md", "An otter swims.", "photo.png", "\x89PNG").reads("v2.jsonl")
+	if !strings.Contains(u.outcome.Refusal, "notes.md") {
+		t.Errorf("the unread files go unmentioned: %+v", u.outcome)
+	}
+	u.visit("#/retrieve").reads("notes.md")
+}
+
+func TestAStudyComesFileByFileAndAnotherStudyTakesItsPlace(t *testing.T) {
+	domain := func(study, name string) string {
+		return "STUDYID,DOMAIN,USUBJID\n" + study + "," + name + "," + study + "-1\n"
+	}
+	u := openAt(t, "#/audit").give("dm.csv", domain("A", "DM")).give("lb.csv", domain("A", "LB"))
+	u.give("questions.csv", "query,answerable\nWhen?,1\n").reads("dm.csv", "lb.csv")
+	u.visit("#/dataset").give("b/dm.csv", domain("B", "DM"), "b/ae.csv", domain("B", "AE")).reads("b")
+	u.visit("#/audit").reads("b")
+	u.give("cut2/dm.csv", domain("B", "DM")).give("adam/adsl.csv", domain("B", "ADSL")).reads("cut2", "adam")
+	u.give("dm.csv", domain("C", "DM")).reads("dm.csv")
 }
 
 func TestAPageOfOneFileReadsTheNewestUnlessItsLinkNamesAnother(t *testing.T) {
@@ -93,7 +67,7 @@ func TestAPageOfOneFileReadsTheNewestUnlessItsLinkNamesAnother(t *testing.T) {
 	u.sees("ready", `data-metric="auroc" data-value="1"`)
 }
 
-func TestEachPageTakesWhatItCanReadWhereverThatWasDropped(t *testing.T) {
+func TestAFileDroppedOnNoPageServesThoseThatRecogniseIt(t *testing.T) {
 	u := openAt(t, "#/").give("scores.csv", mixedScores).give("dm.csv", "STUDYID,DOMAIN,USUBJID\nS,DM,S-1\n").give("photo.png", "\x89PNG")
 	u.sees("ready", "scores.csv", "dm.csv", "No page recognises it")
 	u.link = "#/evaluate"
@@ -102,13 +76,13 @@ func TestEachPageTakesWhatItCanReadWhereverThatWasDropped(t *testing.T) {
 	u.reads("dm.csv")
 	u.link = "#/rank-samples"
 	u.reads()
+	u.visit("#/data").give("notes/a.md", "An otter swims.").visit("#/retrieve").reads("notes")
 }
 
 func TestALinkOrResultFromOwnFilesAsksForThemAndKeepsItsSettings(t *testing.T) {
 	first := openAt(t, "#/evaluate").give("s.csv", mixedScores)
-	first.link = "#/evaluate?higher_is_positive=false"
-	first.sees("ready")
-	for _, u := range []*user{openAt(t, first.link), openAt(t, "#/world").give("evaluate.json", first.save("evaluate.json"))} {
+	first.set("higher_is_positive=false")
+	for _, u := range []*user{openAt(t, first.attribute(`id="copy-work"`, "data-copy")), openAt(t, "#/world").give("evaluate.json", first.save("evaluate.json")), first.reload()} {
 		if page := u.sees("error", "does not have: s.csv"); strings.Contains(page, "data-metric") {
 			t.Error("the example's figures stand in for the missing file's")
 		}
@@ -122,7 +96,7 @@ func TestAReopenedResultThatDiffersSaysSoUntilAKnobMoves(t *testing.T) {
 	saved := openAt(t, "#/evaluate").give("s.csv", mixedScores).save("evaluate.json")
 	u := openAt(t, "#/").give("evaluate.json", saved).give("s.csv", perfectScores)
 	u.sees("ready", "differs from the one saved in evaluate.json")
-	u.link = link.Parse(u.link).With("higher_is_positive", "false").String()
+	u.set("higher_is_positive=false")
 	if strings.Contains(u.sees("ready"), `id="differs"`) {
 		t.Error("other settings are compared with the saved result")
 	}

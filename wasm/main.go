@@ -31,9 +31,10 @@ func main() {
 		panic(err) // the build wrote it
 	}
 	w := &worker{app: app, wake: make(chan struct{}, 1), cancel: func() {}}
+	app.KeepCalls(recorded)
 	if js.Global().Get("isLive").Truthy() {
 		w.fetcher.waiting = map[int]chan js.Value{}
-		app.GoLive(w.fetcher.transport, recorded)
+		app.GoLive(w.fetcher.transport)
 	}
 	pause := newPause()
 	js.Global().Set("onmessage", js.FuncOf(func(_ js.Value, event []js.Value) any {
@@ -56,7 +57,7 @@ func main() {
 // ends says which messages, waiting or in hand, each kind of message ends. Only the
 // newest render matters, and one follows any change of the files or the model.
 var ends = map[string][]string{
-	"render": {"render"}, "give": {"render"}, "remove": {"render"}, "connect": {"render"},
+	"render": {"render"}, "give": {"render"}, "use": {"render"}, "remove": {"render"}, "connect": {"render"},
 	"cancel": {"render", "run", "download", "connect"},
 }
 

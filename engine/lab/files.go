@@ -8,11 +8,13 @@ import (
 	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/internal/archive"
 	"groundlab/engine/lab/internal/experiment"
+	"groundlab/engine/logs"
 	"groundlab/engine/text"
 )
 
 type (
 	unzipKey   struct{}
+	labelsKey  struct{}
 	exampleKey struct{ experiment, name string }
 )
 
@@ -38,20 +40,28 @@ func (j *Job) chooseFiles(request Request) error {
 		return err
 	}
 	for _, f := range files {
-		if slices.Contains(e.Accepts, f.Ext()) {
-			in.Files = append(in.Files, f)
-		} else {
+		switch {
+		case !slices.Contains(e.Accepts, f.Ext()):
 			in.Skip(f)
+		case e.TakesLabels && holdsLabels(in, f):
+			in.Labels = append(in.Labels, f)
+		default:
+			in.Files = append(in.Files, f)
 		}
 	}
 	in.Own = len(in.Files) > 0
-	if !in.Own && len(j.recordings) > 0 {
+	if !in.Own && len(j.recordings)+len(in.Labels) > 0 {
 		return j.chooseExample(request.Example)
 	}
 	if !in.Own && len(e.Accepts) > 0 {
 		return text.M("files.none_usable", "experiment", e.ID, "extensions", read.Readable(e.Accepts), "causes", experiment.Warnings(in))
 	}
 	return nil
+}
+
+func holdsLabels(in *experiment.Input, f input.File) bool {
+	holds, _ := experiment.Cached(in, labelsKey{}, []input.File{f}, func() (bool, int64, error) { return logs.HoldsJudgements(f), 0, nil })
+	return holds
 }
 
 func (j *Job) chooseExample(name string) (err error) {

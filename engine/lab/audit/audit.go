@@ -95,6 +95,7 @@ func auditExperiment() experiment.Experiment {
 		Retired:    []string{revisionSetting},
 		Accepts:    slices.Concat(dataset.Extensions(), planExtensions()),
 		Recognises: isStudyOrPlan,
+		Subject:    studyID,
 		Examples:   studyExamples(),
 		UsesModel:  true, Recordings: recordings, Recording: func(experiment.Knobs) string { return "recordings/audit.jsonl" },
 	}, checkCitations, runAudit)

@@ -1,8 +1,12 @@
 package audit
 
 import (
+	"cmp"
+	"context"
 	"slices"
+	"strings"
 
+	"groundlab/engine/dataset"
 	"groundlab/engine/input"
 	"groundlab/engine/internal/read"
 )
@@ -18,4 +22,22 @@ func isClinical(f input.File) bool {
 		return read.Columns(f).Has("STUDYID", "USUBJID")
 	}
 	return false
+}
+
+// studyID gives the STUDYID in the first row of the smallest dataset that has one, or "".
+func studyID(files []input.File) string {
+	files = slices.DeleteFunc(slices.Clone(files), func(f input.File) bool { return !isClinical(f) })
+	slices.SortStableFunc(files, func(a, b input.File) int { return cmp.Compare(a.Size, b.Size) })
+	for _, f := range files {
+		study, err := dataset.Read(context.Background(), []input.File{f}, dataset.Options{})
+		if err != nil {
+			continue // a run reports it
+		}
+		for _, d := range study.Datasets {
+			if id := d.Column("STUDYID"); id != nil && d.Rows > 0 {
+				return strings.ToUpper(strings.TrimSpace(id.Text(0)))
+			}
+		}
+	}
+	return ""
 }

@@ -56,6 +56,15 @@ func loadStudy(in *experiment.Input) (loadedStudy, error) {
 		study, planted, err := inventedStudy(in)
 		return loadedStudy{study, true, planted}, err
 	}
+	if slices.ContainsFunc(files, isClinical) { // the questions that calibrate a plan may lie beside a study
+		files = slices.DeleteFunc(files, func(f input.File) bool {
+			other := !isClinical(f) && isQuestions(f)
+			if other {
+				in.Skip(f)
+			}
+			return other
+		})
+	}
 	key := studyKey{dataset.Encoding(in.Text("encoding"))}
 	study, err := experiment.Cached(in, key, files, func() (*dataset.Study, int64, error) {
 		study, err := dataset.Read(in.Ctx, files, dataset.Options{Encoding: key.encoding, Progress: in.OnProgress})

@@ -1,7 +1,6 @@
 package yours
 
 import (
-	"cmp"
 	"embed"
 	"slices"
 
@@ -36,14 +35,12 @@ type CheckRAGResult struct {
 
 	AnswerRows   experiment.Table `table:"answers"`
 	SentenceRows experiment.Table `table:"sentences"`
+	ToLabel      experiment.Table `table:"to_label"`
 
 	// Answers has the most suspect first.
 	Answers []*RAGAnswer
-	// Next is the answer to label next, or nil. Narrowing is the corrected rate as
-	// the labels of the marks knob came in.
-	Next      *RAGAnswer
-	Narrowing []RateAtLabels
-	Pasted    bool
+	Labelling
+	Pasted bool
 }
 
 // RAGCurves says how well the scores find what people labelled as unsupported.
@@ -95,7 +92,7 @@ var ragRecordings embed.FS
 
 func checkRAGExperiment() experiment.Experiment {
 	pasted := func(name string, most int) experiment.Knob {
-		return experiment.With(experiment.Text(name, "", most), experiment.Multiline, experiment.Resets("marks", "ui.answer", "ui.lines"))
+		return experiment.With(experiment.Text(name, "", most), experiment.Multiline, experiment.Resets("ui.answer", "ui.lines"))
 	}
 	reorders := experiment.Resets("marks", "ui.answer", "ui.lines")
 	example := func(name string, lang text.Lang, labelled float64) experiment.Example {
@@ -111,14 +108,16 @@ func checkRAGExperiment() experiment.Experiment {
 			pasted("question", 50_000), pasted("contexts", 500_000), pasted("answer", 50_000), pasted("reference", 50_000),
 			experiment.With(experiment.Int("sample", 0, 0, logs.MaxAnswers), experiment.Explore(0, 200, 10), reorders),
 			experiment.With(experiment.Seed("seed", 0), reorders),
-			experiment.Text("marks", "", maxMarks),
+			experiment.Text("labels", "", 50*logs.MaxJudgements),
+			experiment.Text("marks", "", 2000),
 			experiment.Bool("trial", false),
 			positiveKnob(),
 		}, experiment.RecordKnobs("marks", "ui.answer", "ui.lines")...),
-		Accepts:    records.Extensions(),
-		Recognises: func(f input.File) bool { return logs.RAG.Recognises(f, "answer", "contexts") },
-		Examples:   []experiment.Example{example("english", text.English, 0.4), example("unlabelled", text.English, 0), example("chinese", text.Chinese, 0.4)},
-		UsesModel:  true, Recordings: ragRecordings,
+		Accepts:     records.Extensions(),
+		Recognises:  func(f input.File) bool { return logs.RAG.Recognises(f, "answer", "contexts") },
+		Examples:    []experiment.Example{example("english", text.English, 0.4), example("unlabelled", text.English, 0), example("chinese", text.Chinese, 0.4)},
+		TakesLabels: true,
+		UsesModel:   true, Recordings: ragRecordings,
 		Recording: func(experiment.Knobs) string { return "recordings/check-rag.jsonl" },
 	}, nil, runCheckRAG)
 }
@@ -149,19 +148,19 @@ func runCheckRAG(in *experiment.Input) (*CheckRAGResult, error) {
 	}
 	r.Answers, r.RAGCurves, r.RAGBlame = log.worstFirst, log.curves, log.blame
 	r.AnswerCount, r.SentenceCount, r.Skipped = len(log.answers), log.starts[len(log.answers)], log.skipped
-	labels, err := r.estimate(log, in.Float("threshold"), in.Text("marks"))
-	if err != nil {
+	if err := r.label(in, log); err != nil {
 		return nil, err
 	}
+	r.estimate(log, in.Float("threshold"))
 	r.warnOfGap(in)
-	r.tabulate(log, labels, in.Float("threshold"))
+	r.tabulate(log, verdictsOf(r.Given), in.Float("threshold"))
 	return r, nil
 }
 
-func (r *CheckRAGResult) tabulate(log *checkedLog, marked map[*RAGAnswer]*bool, threshold float64) {
+func (r *CheckRAGResult) tabulate(log *checkedLog, given verdicts, threshold float64) {
 	r.AnswerRows = experiment.Rows(r.AnswerCount, func(i int) ragAnswerRow {
 		a := log.worstFirst[i]
-		label, outcome := cmp.Or(marked[a], log.faults.ofAnswer(a.Answer)), a.Outcome(threshold)
+		label, outcome := log.labelOf(a, given), a.Outcome(threshold)
 		row := ragAnswerRow{a.ID, a.Score, a.Number, outcome == "flagged", label, wordCell(a.Diagnosis), a.Question, "", outcome}
 		if a.Unscored == nil {
 			row.Worst = a.Sentences[a.Worst()]

@@ -15,6 +15,7 @@ import (
 // RAGAnswer is one answer of a log, checked.
 type RAGAnswer struct {
 	*logs.Answer
+	Key logs.Key
 	// Scores has one for each sentence. Evidence always comes from the words.
 	Scores []check.Score
 	// Score is its worst sentence's. If any sentence is unscored, it is NaN and Unscored says why.
@@ -82,9 +83,9 @@ func (a *RAGAnswer) takeWorst() {
 // checkByWords gives every answer of a log the words' scores, which any other
 // checker's then replace. A record that was skipped keeps its place, unchecked.
 func checkByWords(in *experiment.Input, log *logs.Answers) (all []*RAGAnswer, err error) {
-	bare, dictionary := 0, new(support.Dictionary)
+	bare, dictionary, keys := 0, new(support.Dictionary), logs.Keys{}
 	for i, answer := range log.All {
-		a := &RAGAnswer{Answer: answer, Score: math.NaN()}
+		a := &RAGAnswer{Answer: answer, Key: keys.Of(answer.Case), Score: math.NaN()}
 		all = append(all, a)
 		if a.Skipped {
 			continue

@@ -20,11 +20,13 @@ type wordsLog struct {
 	checked []*RAGAnswer
 }
 
-// checkedLog is all that neither the threshold nor the marks change.
+// checkedLog is all that neither the threshold nor the given labels change.
 type checkedLog struct {
 	// answers are in the log's order, and shuffled in a random one. That one also has the
 	// records that were skipped, so that skipping one does not reorder the others.
 	answers, worstFirst, shuffled []*RAGAnswer
+	toLabel                       []*RAGAnswer
+	byKey                         map[logs.Key]*RAGAnswer
 	// starts counts the sentences before each answer, and lastly all of them.
 	starts  []int
 	skipped int
@@ -65,7 +67,7 @@ func checkFiles(in *experiment.Input) (*checkedLog, error) {
 	}
 	size, _ := experiment.TotalSize(in.Files, maxLogMegabytes)
 	// A log may be larger than the cache, which then keeps only its newest entry.
-	// So the outer entry holds all that a moved threshold or a new mark needs.
+	// So the outer entry holds all that a moved threshold or a new label needs.
 	key := checkedLogKey{in.ReadKey(logs.RAG), in.Text("positive"), in.Int("sample"), in.Int("seed")}
 	build := func() (*checkedLog, int64, error) {
 		all, err := experiment.Cached(in, key.read, in.Files, func() (all wordsLog, _ int64, err error) {
@@ -105,7 +107,7 @@ func (all wordsLog) againstField(f faults, field int) (points labelledScores) {
 
 // checkLog draws the sample, has the chosen checker score it, and sums it up.
 func checkLog(in *experiment.Input, all wordsLog) (log *checkedLog, err error) {
-	log = &checkedLog{shuffled: slices.Clone(all.checked), starts: []int{0}, skipped: all.Skipped}
+	log = &checkedLog{shuffled: slices.Clone(all.checked), starts: []int{0}, byKey: map[logs.Key]*RAGAnswer{}, skipped: all.Skipped}
 	log.faults, err = findFaults(in, all.Answers, check.Words.Threshold, all.againstField)
 	if err != nil {
 		return nil, err
@@ -128,6 +130,7 @@ func checkLog(in *experiment.Input, all wordsLog) (log *checkedLog, err error) {
 	var reasons []*text.Message
 	for i, a := range log.answers {
 		log.starts = append(log.starts, log.starts[i]+len(a.Sentences))
+		log.byKey[a.Key] = a
 		blame.add(support.Diagnosis(a.Diagnosis))
 		if a.Unscored != nil {
 			reasons = append(reasons, a.Unscored)
@@ -137,7 +140,10 @@ func checkLog(in *experiment.Input, all wordsLog) (log *checkedLog, err error) {
 		log.blame = &blame
 	}
 	warnOfUnscored(in, "check-rag.unscored", reasons)
-	log.curves = ragCurves(in, log)
+	log.toLabel, log.curves = log.queue(in.Int("seed")), ragCurves(log, nil)
+	if c := log.curves; c != nil && math.IsNaN(c.AUROC) {
+		in.Warn(text.M("separation.one_class", "positives", c.OfAnswers.Positives, "negatives", c.OfAnswers.Negatives))
+	}
 	return log, nil
 }
 
@@ -154,14 +160,16 @@ func firstChecked(answers []*RAGAnswer, n int) []*RAGAnswer {
 	return answers
 }
 
-func ragCurves(in *experiment.Input, log *checkedLog) *RAGCurves {
+func ragCurves(log *checkedLog, given verdicts) *RAGCurves {
 	var whole, sentences, lengths labelledScores
 	for _, a := range log.answers {
 		if a.Unscored != nil {
 			continue
 		}
-		whole.add(a.Score, log.faults.ofAnswer(a.Answer))
-		lengths.add(float64(support.Length(a.Case.Answer)), log.faults.ofAnswer(a.Answer))
+		if label := log.labelOf(a, given); label != nil {
+			whole.add(a.Score, label)
+			lengths.add(float64(support.Length(a.Case.Answer)), label)
+		}
 		for i, s := range a.Scores {
 			sentences.add(s.Value, log.faults.ofSentence(a.Answer, i))
 		}
@@ -173,8 +181,5 @@ func ragCurves(in *experiment.Input, log *checkedLog) *RAGCurves {
 	auroc := c.OfAnswers.AUROCInterval()
 	c.AUROC, c.AUROCLow, c.AUROCHigh = auroc.Value, auroc.Low, auroc.High
 	c.AUROCSentence, c.AUROCLength = c.OfSentences.AUROC(), c.OfLength.AUROC()
-	if math.IsNaN(c.AUROC) {
-		in.Warn(text.M("separation.one_class", "positives", c.OfAnswers.Positives, "negatives", c.OfAnswers.Negatives))
-	}
 	return c
 }

@@ -19,6 +19,7 @@ func auditPage() kit.Page {
 		FileKnobs:  []string{"plan"},
 		Inherits:   []string{"scorer", "min_score"},
 		Also:       verifications,
+		Typed:      []string{"verify", "cite"},
 		Inline:     []string{"verify", "verify_quick"},
 		Real:       true,
 		Says:       []string{"record.unbacked", "record.no_report", "driver.fell_back", "driver.cut"},

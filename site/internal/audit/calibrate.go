@@ -207,7 +207,7 @@ func (v trialView) mistakes() g.Node {
 			tone = kit.Warn
 		}
 		return []any{
-			kit.Rich{Value: t.Query, Node: h.A(h.Class("long"), h.Href(v.Href("rules", "query", t.Query, "min_score", v.at)), g.Text(kit.Clip(t.Query, 200)))},
+			kit.Rich{Value: t.Query, Node: h.A(h.Class("long"), v.Go("rules", "query", t.Query, "min_score", v.at), g.Text(kit.Clip(t.Query, 200)))},
 			kit.Rich{Value: v.outcome(o), Node: kit.Badge(tone, v.outcome(o))}, t.Section, t.Top.Citation(), t.Top.Score,
 		}
 	}}

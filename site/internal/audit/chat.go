@@ -19,6 +19,7 @@ func chatPage() kit.Page {
 		Experiment: "chat",
 		FileKnobs:  []string{"plan"},
 		Inherits:   []string{"scorer", "min_score"},
+		Typed:      []string{"say", "cite"},
 		Also:       exampleChat,
 		Real:       true,
 		Says:       []string{"chat.empty", "chat.unbacked"},
@@ -142,15 +143,18 @@ func (s chatScene) composer() g.Node {
 	for _, turn := range s.chat.Turns {
 		asked = append(asked, turn.Question)
 	}
-	before := strings.Join(asked, "\n")
+	before, example := strings.Join(asked, "\n"), ""
+	if len(s.Others) > 0 { // which the first question continues
+		example = before + "\n"
+	}
 	var offers g.Group
 	for _, question := range s.suggestions(before) {
-		offers = append(offers, h.Button(h.Type("button"), h.Class("offer"), kit.Set("say", strings.TrimSpace(before+"\n"+question)), g.Text(question)))
+		offers = append(offers, h.Button(h.Type("button"), h.Class("offer"), kit.Set("say+", example+question), g.Text(question)))
 	}
 	return g.Group{
 		h.Form(h.Class("composer"),
 			h.Input(h.Type("text"), h.ID("question"), h.AutoComplete("off"), h.MaxLength("1000"), g.Attr("enterkeyhint", "send"),
-				h.Aria("label", s.Term("column", "question")), h.Placeholder(s.T("chat.placeholder")), kit.Append("say"), h.Data("before", before)),
+				h.Aria("label", s.Term("column", "question")), h.Placeholder(s.T("chat.placeholder")), kit.Append("say"), h.Data("before", example)),
 			h.Button(h.Type("submit"), h.Class("button primary"), g.Text(s.T("chat.send")))),
 		kit.Div("offers", offers),
 	}

@@ -147,7 +147,7 @@ func (s chatScene) rows(e audit.Evidence) g.Node {
 		return sourceRows(s.Ctx, "source", d, rows, e.Variables)
 	}
 	return h.P(s.P("chat.no_rows", "dataset", e.Dataset), g.Text(" "),
-		g.If(!s.Embed, h.A(h.Href(s.Href("dataset", "name", e.Dataset)), g.Text(s.T("audit.browse", "dataset", e.Dataset)))))
+		g.If(!s.Embed, h.A(s.Go("dataset", "name", e.Dataset), g.Text(s.T("audit.browse", "dataset", e.Dataset)))))
 }
 
 // parts lists the counts that make up a total. Those that its call gave open in turn.

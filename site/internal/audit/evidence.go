@@ -152,7 +152,7 @@ func (s auditScene) quotation(fact agent.Fact, hit search.RuleHit) g.Node {
 	if hit.Score == 0 {
 		note = g.Group{g.Text(s.T("audit.score.chosen"))}
 	} else if query != "" && !s.Embed {
-		note = append(note, h.A(h.Href(s.Href("rules", "query", query, "plan", s.Knobs.Text("plan"))), g.Text(s.T("audit.score.why"))))
+		note = append(note, h.A(s.Go("rules", "query", query, "plan", s.Knobs.Text("plan")), g.Text(s.T("audit.score.why"))))
 	}
 	return h.BlockQuote(h.Strong(g.Text(hit.Heading)), kit.Scroll(hit.Heading, h.P(g.Text(strings.ReplaceAll(hit.Body, "**", "")))), kit.Note(note))
 }
@@ -173,7 +173,7 @@ func (s auditScene) countSource(count sdtm.Count, at string) g.Node {
 }
 
 func (s auditScene) browse(name string) g.Node {
-	return g.If(!s.Embed, h.A(h.Href(s.Href("dataset", "name", name)), g.Text(s.T("audit.browse", "dataset", name))))
+	return g.If(!s.Embed, h.A(s.Go("dataset", "name", name), g.Text(s.T("audit.browse", "dataset", name))))
 }
 
 func (s auditScene) example(e sdtm.Example) g.Node {

@@ -204,6 +204,6 @@ func recordedTrace(c *kit.Ctx, r *audit.Replay) g.Node {
 	return g.Group{
 		kit.Note(c.P("replay.recorded.note")),
 		listing(r.File, string(r.Trace.JSONL())),
-		g.If(c.Own, h.P(h.A(h.Href(c.Href("audit", settings...)), g.Text(c.T("replay.audit_again"))))),
+		g.If(c.Own, h.P(h.A(c.Go("audit", settings...), g.Text(c.T("replay.audit_again"))))),
 	}
 }

@@ -26,15 +26,24 @@ func (t *tour) design(d lesson.Design) func() g.Node {
 		}
 		values := d.Values(s.Result)
 		var reply g.Node
-		switch t.mark(i) {
-		case right:
+		marked, check := t.mark(i), kit.Set(t.answerParam(i), answer.Query(), t.checkedParam(i), 1, "ui.tried", nil)
+		_, met := d.Judge(s.Result)
+		if marked == right && !(met && s.Current()) { // a design that misses does not replace an accepted one
+			check = kit.Set("ui.tried", answer.Query())
+		}
+		switch {
+		case marked == right && !met && s.Current() && t.UI("tried") == answer.Query():
+			marked = wrong
+			reply = kit.Div("card why warn", h.H3(g.Text(t.T("course.design_wrong"))), t.hint(d.Hint, d.Show, s, values),
+				h.P(g.Text(t.T("course.design_kept")+" "), h.A(h.ID("accepted"), h.Href(t.href(t.stop)), g.Text(t.T("course.design_return")))))
+		case marked == right:
 			reply = kit.Div("card why good", h.H3(g.Text(t.T("course.design_right"))), h.P(g.Text(t.T("course.design_others"))))
-		case wrong, unreadable:
+		case marked == wrong || marked == unreadable:
 			reply = kit.Div("card why warn", h.H3(g.Text(t.T("course.design_wrong"))), t.hint(d.Hint, d.Show, s, values))
 		}
 		question := g.Group{t.enrolment(), t.prose.Lines(d.Ask.In(t.Lang), values), t.goals(d, s),
-			kit.Primary(t.T("course.check_design"), h.ID("check"), kit.Set(t.answerParam(i), answer.Query(), t.checkedParam(i), 1)),
-			t.replyBox(i, reply), kit.Row(t.onward(t.mark(i) == right), t.fullPage(s, "course.work_out"))}
+			kit.Primary(t.T("course.check_design"), h.ID("check"), check),
+			replyBox(marked, reply), kit.Row(t.onward(t.mark(i) == right), t.fullPage(s, "course.work_out"))}
 		return t.layout(question, bench(s, d.Show), nil)
 	}
 }

@@ -26,7 +26,7 @@ func (t *tour) exercise(i int) func() g.Node {
 			values[name] = g.Node(kit.Span("n", g.Text(dealt(s, name, value))))
 		}
 		question := g.Group{t.enrolment(), t.prose.Lines(e.Ask.In(t.Lang), values), t.answerForm(e, i),
-			t.replyBox(i, t.reply(e, i, s, values)), kit.Row(t.onward(t.mark(i) == right), t.fullPage(s, "course.work_out"))}
+			replyBox(t.mark(i), t.reply(e, i, s, values)), kit.Row(t.onward(t.mark(i) == right), t.fullPage(s, "course.work_out"))}
 		return t.layout(question, bench(s, e.Show), nil)
 	}
 }
@@ -73,8 +73,8 @@ func (t *tour) reply(e lesson.Exercise, i int, s *panel.Panel, values map[string
 }
 
 // replyBox announces the reply, as the focus stays where it is for another try.
-func (t *tour) replyBox(i int, reply g.Node) g.Node {
-	return h.Div(h.ID("reply"), h.Role("status"), h.Data("mark", string(t.mark(i))), reply)
+func replyBox(marked mark, reply g.Node) g.Node {
+	return h.Div(h.ID("reply"), h.Role("status"), h.Data("mark", string(marked)), reply)
 }
 
 // hint gives the knobs their labels, since a student does not see their names.

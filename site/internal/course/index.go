@@ -8,6 +8,7 @@ import (
 
 	"groundlab/engine/lesson"
 	"groundlab/site/internal/kit"
+	"groundlab/site/internal/link"
 	"groundlab/site/internal/pages"
 	"groundlab/site/internal/panel"
 	"groundlab/site/internal/screen"
@@ -34,11 +35,12 @@ func index(c *kit.Ctx, all []progress) screen.Screen {
 	for _, l := range pages.Labs() {
 		terms = append(terms, kit.Div("lab-"+l.ID, h.H3(g.Text(c.T("lab."+l.ID))), c.Glossary(l.ID)))
 	}
-	title := c.T("course.title")
+	title, answers := c.T("course.title"), c.Link.Only(link.IsProgress)
 	return screen.Screen{Title: title, Lab: "lessons", State: state, Link: c.Link, Main: kit.Div("course",
 		kit.Div("intro", h.H1(g.Text(title)), h.P(h.Class("lead"), c.P("course.lead"))),
 		kit.Region("lesson-cards", kit.Div("lesson-cards", h.ID("lesson-cards"), cards)),
-		kit.Region("enrol", kit.Div("card enrol", h.ID("enrol"), studentBox(c), kit.Note(g.Text(c.T("course.student_help")+" "+c.T("course.practice"))))),
+		kit.Region("enrol", kit.Div("card enrol", h.ID("enrol"), studentBox(c), kit.Note(g.Text(c.T("course.student_help")+" "+c.T("course.practice"))),
+			g.If(len(answers.Names()) > 0, c.Copy(c.T("course.copy"), c.Base+c.Link.ToCourse("lessons").Merge(answers).String(), h.ID("copy-work"))))),
 		h.Section(h.Class("card glossary"), h.ID("glossary"), h.H2(g.Text(c.T("course.glossary"))), terms))}
 }
 

@@ -14,7 +14,7 @@ import (
 	"groundlab/site/internal/runner"
 )
 
-// progress is what the link records of one lesson:
+// progress is what the student's work records of one lesson:
 //
 //	ui.my.ID=Ba-C    a letter for each step's prediction, a capital once its knob has moved
 //	ui.my.ID.a2=74   the answer typed for exercise 2; the designs follow on, with their knobs
@@ -24,11 +24,16 @@ type progress struct {
 	lesson.Lesson
 	// keys has, for each exercise and design, the run that marks its answer, or nil.
 	keys []*runner.Run
+	// open is the exercise on show, or −1.
+	open int
 }
 
-// newProgress declares the runs that mark the link's answers.
+// newProgress declares the runs that mark the student's answers.
 func newProgress(c *kit.Ctx, l lesson.Lesson, batch *runner.Batch) progress {
-	p := progress{c, l, make([]*runner.Run, len(l.Exercises)+len(l.Designs))}
+	p := progress{c, l, make([]*runner.Run, len(l.Exercises)+len(l.Designs)), -1}
+	if step, err := strconv.Atoi(strings.TrimSpace(c.Link.Get("step"))); err == nil && c.Link.Path == "lesson/"+l.ID {
+		p.open = step - len(l.Steps) - 1
+	}
 	for i, e := range l.Exercises {
 		if _, err := e.Read(p.typed(i)); err == nil && p.checked(i) {
 			_, knobs := e.Deal(p.student())
@@ -85,7 +90,12 @@ func (p progress) answerParam(i int) string  { return p.param() + ".a" + strconv
 func (p progress) checkedParam(i int) string { return p.param() + ".c" + strconv.Itoa(i+1) }
 
 func (p progress) typed(i int) string { return p.Link.Get(p.answerParam(i)) }
-func (p progress) checked(i int) bool { return p.Link.Has(p.checkedParam(i)) }
+
+// checked reports an answer that is to be marked. Once the student has left an exercise,
+// what they typed counts with or without Check, as it does in a hand-in.
+func (p progress) checked(i int) bool {
+	return p.Link.Has(p.checkedParam(i)) || i < len(p.Exercises) && i != p.open && strings.TrimSpace(p.typed(i)) != ""
+}
 
 // mark is what became of an answer. It is also a message's id, after "course.mark.".
 type mark string

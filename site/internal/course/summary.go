@@ -11,6 +11,7 @@ import (
 	"groundlab/engine/lab"
 	"groundlab/engine/lesson"
 	"groundlab/site/internal/kit"
+	"groundlab/site/internal/link"
 )
 
 // summary lists the student's answers, to save, and the steps, to look at again.
@@ -39,9 +40,14 @@ func (t *tour) summary() g.Node {
 	return kit.Div("tour-end",
 		h.Section(h.Class("card guide"), h.ID("guide"), h.TabIndex("-1"), h.P(h.Class("eyebrow"), g.Text(t.place(t.stop))),
 			h.H2(h.ID("score"), g.Text(heading)), g.If(graded, g.Group{studentBox(t.Ctx), t.askForID(), h.Ol(h.Class("marks"), answers)}),
-			kit.Row(g.Iff(graded, t.save), t.Copy(t.T("course.copy"), t.Base+t.href(t.stop)), t.following()),
+			kit.Row(g.Iff(graded, t.save), t.Copy(t.T("course.copy"), t.Base+t.elsewhere(), h.ID("copy-work")), t.following()),
 			g.If(graded, kit.Note(g.Text(t.T("course.practice"))))),
 		h.Section(h.Class("card"), h.H2(g.Text(t.T("course.ideas"))), h.Ol(h.Class("ideas"), ideas)))
+}
+
+// elsewhere is the link that takes the student's work to another computer.
+func (t *tour) elsewhere() string {
+	return link.Parse(t.href(t.stop)).Merge(t.Link.Only(link.IsProgress)).String()
 }
 
 func (t *tour) badge(s stop) g.Node {

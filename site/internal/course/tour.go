@@ -172,7 +172,7 @@ func replace(s *panel.Panel, figure ...g.Node) {
 
 // fullPage links to a panel on its experiment's own page, in a new tab beside the question.
 func (t *tour) fullPage(s *panel.Panel, words string) g.Node {
-	to := t.Link.To(s.Page.Experiment).Merge(s.Link.Only(func(name string) bool { return !strings.HasPrefix(name, link.Progress) }))
+	to := t.Link.To(s.Page.Experiment).Merge(s.Link.Only(func(name string) bool { return !t.Link.Has(name) || t.Public(t.Link).Has(name) }))
 	return h.A(h.ID("full-page"), h.Class("note"), h.Href(t.Base+to.String()), h.Target("_blank"), g.Text(t.T(words)+" ↗"))
 }
 

@@ -19,6 +19,7 @@ func nliPage() kit.Page {
 	return kit.Define(kit.Page{
 		Experiment: "nli",
 		Knobs:      []string{"drop_filler", "unit", "decontextualize", "p_near_miss", "p_namesake_mix"},
+		Typed:      []string{"hypothesis", "premise"},
 		Inline:     []string{"hypothesis", "premise"},
 		Presets: []kit.Preset{
 			{ID: "faultless", Set: "p_near_miss=0&p_namesake_mix=0&noise=0&p_stale=1"},

@@ -22,6 +22,8 @@ type Ctx struct {
 	// Base is the page's address, without its #.
 	Base string
 	Halt Halt
+	// Public takes the user's work out of a link. Link holds it, and no address may.
+	Public func(link.Link) link.Link
 
 	// The rest is set where there is an experiment.
 	Experiment lab.Experiment
@@ -31,6 +33,8 @@ type Ctx struct {
 	Readings []*records.Reading
 	// Own says that the result comes from the user's files.
 	Own bool
+	// Pasted are the knobs of [Page.Pasted].
+	Pasted []string
 	// Refusal is the error that an old result stands under; see [Page.WordsRefusal].
 	Refusal string
 	// Others are the results of the page's [Page.Also].
@@ -62,7 +66,7 @@ func NewCtx(l link.Link, lang text.Lang, narrow bool) *Ctx {
 		lang = asked
 	}
 	return &Ctx{
-		Link: l, Lang: lang, Narrow: narrow, Embed: l.Get("embed") == "1" || l.Get("embed") == "true",
+		Link: l, Lang: lang, Narrow: narrow, Embed: l.Embeds(), Public: func(l link.Link) link.Link { return l },
 		Drawn: map[string]any{}, Downloads: map[string]func(io.Writer) error{},
 	}
 }
@@ -103,12 +107,25 @@ func (c *Ctx) UIChoice(name string, choices ...string) string {
 // value. It carries over the link's knobs that the other experiment has too.
 func (c *Ctx) Href(experiment string, pairs ...any) string {
 	e, _ := lab.Find(experiment)
-	shared := c.Link.Only(func(name string) bool { _, has := e.Knob(name); return has })
+	shared := c.Public(c.Link).Only(func(name string) bool { _, has := e.Knob(name); return has })
 	return c.Link.To(experiment).Merge(shared).Merge(patch(pairs)).String()
 }
 
+// Go is the attributes of a link like [Ctx.Href]'s, whose pairs may quote the user's files.
+// Their text then goes to the other page as work, and not by the address.
+func (c *Ctx) Go(experiment string, pairs ...any) g.Node {
+	e, _ := lab.Find(experiment)
+	to := link.Parse(c.Href(experiment, pairs...))
+	quoted := to.Only(func(name string) bool { k, _ := e.Knob(name); return k.Kind == lab.Text && c.Own })
+	if len(quoted.Names()) == 0 || c.Link.Get("example") != "" {
+		return g.Attr("href", to.String())
+	}
+	return g.Group{g.Attr("href", to.Without(quoted.Names()...).String()), g.Attr("data-work", quoted.Query())}
+}
+
 // Set is the attribute that makes a click change the link, by pairs of a
-// parameter and its value. A nil or empty value removes the parameter.
+// parameter and its value. A nil or empty value removes the parameter. A name that
+// ends in + adds a line to a parameter that is work.
 //
 //	h.Button(kit.Set("k", 0, "ui.row", nil), …)
 func Set(pairs ...any) g.Node { return g.Attr("data-set", patch(pairs).Query()) }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -61,7 +62,7 @@ func Bind(param, current string, clears ...string) g.Node {
 }
 
 // Append is the attribute of a text box whose form, when submitted, adds the
-// box's text to a parameter as its last line.
+// box's text to a parameter that is work, as its last line.
 func Append(param string) g.Node { return g.Attr("data-append", param) }
 
 // Field puts a label before a control.
@@ -105,6 +106,12 @@ func plain(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 func (c *Ctx) Download(file, label string, write func(io.Writer) error) g.Node {
 	c.Downloads[file] = write
 	return button("button save", label, g.Attr("data-download", file))
+}
+
+// Use is the attribute that has a page read files that the workspace holds: the
+// experiment's page, or with "" this one. With together it pools them with its others.
+func Use(experiment string, names []string, together bool) g.Node {
+	return g.Group{g.Attr("data-use", strings.Join(names, "/")), g.Attr("data-page", experiment), g.If(together, g.Attr("data-together"))}
 }
 
 // Copy is a button that puts text on the clipboard.

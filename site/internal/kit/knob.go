@@ -11,6 +11,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"groundlab/engine/lab"
+	"groundlab/site/internal/link"
 )
 
 // Knob draws the control of one of the experiment's knobs. With options it is a
@@ -31,9 +32,13 @@ func (c *Ctx) Knob(name string, options []Option, extra ...g.Node) g.Node {
 			}
 		}
 	}
+	resets := k.Resets
+	if slices.Contains(c.Pasted, name) { // its text stays in its box while the page shows files
+		current, resets = c.Link.Get(name), slices.Concat(resets, []string{"example", link.PasteParam})
+	}
 	help := c.Term("knob", name+".help")
 	label := Div("knob-label", h.Label(h.For(id), Tip(help+"\n"+name+": "+c.Say(k.Range())), g.Text(c.Term("knob", name))), g.Group(extra))
-	bind := g.Group{Bind(name, current, k.Resets...), h.Aria("description", help), state}
+	bind := g.Group{Bind(name, current, resets...), h.Aria("description", help), state}
 
 	switch {
 	case len(options) > 0 || k.Kind == lab.Choice:

@@ -31,13 +31,21 @@ type Page struct {
 	// [Ctx.Others], in order. It sees the link and the knobs, but no result.
 	Also func(*Ctx) []Run
 
-	// OneFile says that the page reads one file at a time, the newest by default.
-	OneFile bool
+	// Typed are the knobs that hold the user's own text, which never enters a link unasked.
+	// Pasted are those of them that stand in for files.
+	Typed, Pasted []string
+	// Labelled says that the page takes the user's labels, as the knob labels.
+	Labelled bool
+	// Hidden are the knobs that get no control.
+	Hidden []string
+
+	// Takes says what becomes of the page's files when another is dropped.
+	Takes Takes
 	// Inherits are the knobs that follow another page's [View.Passes], unless the
 	// link sets them.
 	Inherits []string
-	// FileKnobs are the knobs that name something in the files. They return to
-	// their defaults when the files change.
+	// FileKnobs are the knobs that name something in the files. On the user's files
+	// they are work, which is kept for those files.
 	FileKnobs []string
 	// Says lists the ids of warnings that the view's own sentence gives instead.
 	Says []string
@@ -51,6 +59,17 @@ type Page struct {
 
 	view func(*Ctx, any) View
 }
+
+// Takes is how many files a page reads.
+type Takes int
+
+// Many files make one input, such as a corpus. A log takes the place of the last, unless
+// the user pools them. One file cannot be pooled.
+const (
+	ManyFiles Takes = iota
+	OneLog
+	OneFile
+)
 
 // Run is an experiment on the page's files. If Experiment is empty it is the
 // page's own, at the page's knobs but for those given.
@@ -91,6 +110,9 @@ type View struct {
 	// Passes are knobs worked out from the user's files, such as a calibrated
 	// threshold, for the pages that inherit them. They last until the files change.
 	Passes map[string]string
+	// Labels are the user's labels that the result has used, and Unmarked those of them
+	// that the marks of a stored link stand for.
+	Labels, Unmarked string
 	// Template makes the files of "Download the example", where they follow the knobs.
 	Template func() []input.File
 	// Pasted says that the result comes from text that the user typed in.

@@ -27,5 +27,9 @@ func (c *Ctx) Pin() g.Node {
 	case c.UI("pin") != "":
 		return Quiet(c.T("site.unpin"), Set("ui.pin", nil), g.Attr("data-pin"))
 	}
-	return Quiet(c.T("site.pin"), Set("ui.pin", c.Settings().String()[2:]), g.Attr("data-pin"), Tip(c.T("site.pin.help")))
+	pinned := c.Settings()
+	if !c.Link.Has(link.FilesParam) { // the pin is then part of the address
+		pinned = c.Public(pinned)
+	}
+	return Quiet(c.T("site.pin"), Set("ui.pin", pinned.Without("labels").String()[2:]), g.Attr("data-pin"), Tip(c.T("site.pin.help")))
 }

@@ -1,5 +1,5 @@
-// Package link reads and writes the part of an address after the #, which holds
-// all of the page's state.
+// Package link reads and writes the part of an address after the #, which holds the
+// page's settings. Views see the user's work as further parameters; see package work.
 package link
 
 import (
@@ -111,17 +111,23 @@ func (l Link) WithAll(params map[string]string) Link {
 	return l
 }
 
-// FilesParam names the user's files that a link was made from. It cannot hold
-// them, so a page that lacks one asks for it.
-const FilesParam = "ui.files"
+// The parameters that say what a page's figures are of.
+const (
+	// FilesParam names the user's files that a page reads. A page that lacks one asks for it.
+	FilesParam = "ui.files"
+	// PasteParam is set once files have been put before the text that was pasted.
+	PasteParam = "ui.paste"
+	// OwnParam lists "files" and "model", if the figures rest on the user's own. It is all
+	// that the address says of those, and keeps an example from passing for them.
+	OwnParam = "ui.own"
+)
 
-// WithFiles names the first files or folders, whose names hold no slash.
+// WithFiles names files or folders, whose names hold no slash.
 func (l Link) WithFiles(names []string) Link {
-	const most = 30
 	if len(names) == 0 {
 		return l.Without(FilesParam)
 	}
-	return l.With(FilesParam, strings.Join(names[:min(len(names), most)], "/"))
+	return l.With(FilesParam, strings.Join(names, "/"))
 }
 
 // Files lists the names that [Link.WithFiles] gave.
@@ -158,9 +164,45 @@ func (l Link) To(path string) Link {
 // Progress starts the names of the parameters that record a student's work.
 const Progress = "ui.my."
 
-// ToCourse is To for the lessons, among which the student's id and work go along.
+// IsProgress reports such a parameter.
+func IsProgress(name string) bool { return strings.HasPrefix(name, Progress) }
+
+// ToCourse is To for the lessons, among which the student's id goes along.
 func (l Link) ToCourse(path string) Link {
-	return l.To(path).Merge(l.Only(func(name string) bool { return name == "student" || strings.HasPrefix(name, Progress) }))
+	return l.To(path).Merge(l.Only(func(name string) bool { return name == "student" }))
+}
+
+// Embeds reports whether the link asks for a slide.
+func (l Link) Embeds() bool { return l.Get("embed") == "1" || l.Get("embed") == "true" }
+
+// Params returns every parameter.
+func (l Link) Params() map[string]string {
+	params := map[string]string{}
+	for _, p := range l.params {
+		params[p.name] = p.value
+	}
+	return params
+}
+
+// Filled drops the parameters that are blank.
+func (l Link) Filled() Link {
+	l.params = slices.DeleteFunc(slices.Clone(l.params), func(p param) bool { return strings.TrimSpace(p.value) == "" })
+	return l
+}
+
+// Holds reports whether the link has each of other's parameters that is not blank, at the same value.
+func (l Link) Holds(other Link) bool {
+	return !slices.ContainsFunc(other.Filled().params, func(p param) bool { return l.Get(p.name) != p.value })
+}
+
+// Private names the parameters that are work. A name that ends in a dot stands for all that start so.
+type Private []string
+
+// Has reports whether a parameter is among them.
+func (p Private) Has(name string) bool {
+	return slices.ContainsFunc(p, func(listed string) bool {
+		return name == listed || strings.HasSuffix(listed, ".") && strings.HasPrefix(name, listed)
+	})
 }
 
 // Knobs returns the parameters that are an experiment's knobs.

@@ -8,6 +8,7 @@ import (
 	"groundlab/site/internal/audit"
 	"groundlab/site/internal/grounding"
 	"groundlab/site/internal/kit"
+	"groundlab/site/internal/link"
 	"groundlab/site/internal/sweep"
 	"groundlab/site/internal/verifier"
 	"groundlab/site/internal/yours"
@@ -55,4 +56,17 @@ func HeadingOf(experiment string) Heading {
 		}
 	}
 	return Headings()[0]
+}
+
+// YourWork is the path of the page that lists, saves and clears the user's work.
+const YourWork = "work"
+
+// Of returns the page whose work and files a link has: its own, or the swept experiment's.
+func Of(l link.Link) kit.Page {
+	id := l.Path
+	if id == "sweep" {
+		id = l.Get("of")
+	}
+	page, _ := Find(id)
+	return page
 }

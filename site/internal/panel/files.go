@@ -2,8 +2,8 @@ package panel
 
 import (
 	"slices"
+	"strings"
 
-	"groundlab/engine/input"
 	"groundlab/engine/lab"
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
@@ -14,42 +14,48 @@ import (
 // Reader returns the page that says how a link's files are read: its own, or the
 // swept experiment's. It reports whether there is one that reads any.
 func Reader(l link.Link) (kit.Page, bool) {
-	id := l.Path
-	if id == "sweep" {
-		id = l.Get("of")
-	}
-	page, _ := pages.Find(id)
-	e, _ := lab.Find(id)
+	page := pages.Of(l)
+	e, _ := lab.Find(page.Experiment)
 	return page, workspace.Reads(e)
 }
 
-// chooseFiles finds the user's files for the page, and those that its link names
-// but the workspace lacks.
+// chooseFiles finds the user's files for the page, and what its link rests on but the
+// workspace lacks.
 func (p *Panel) chooseFiles() {
-	id, wanted := p.Reader.Experiment, p.Link.Files()
-	recordings := p.Workspace.Recordings(id)
-	if p.Link.Get("example") == "" {
-		p.Files = p.Workspace.For(id)
+	id, example := p.Reader.Experiment, p.Link.Get("example") != ""
+	p.Files, p.Recording, p.Missing = p.Workspace.Named(id, p.Link.Files())
+	if example || p.Place.Pasting {
+		p.Files = nil
 	}
-	names := workspace.Names(slices.Concat(p.Files, recordings))
-	p.Missing = slices.DeleteFunc(slices.Clone(wanted), func(name string) bool { return slices.Contains(names, name) })
-	p.Recording = one(recordings, wanted)
-	if p.Reader.OneFile {
-		p.Files = one(p.Files, wanted)
+	if len(p.Link.Files()) == 0 {
+		p.Recording = p.Workspace.Recording(id)
+	}
+	own := strings.Split(p.Link.Get(link.OwnParam), ",")
+	switch {
+	case len(p.Missing) > 0 || slices.Contains(own, "files") && len(p.FileNames()) == 0 && !example && !p.Place.Pasting:
+		p.Lacks = "files"
+	case slices.Contains(own, "model") && p.Recording == nil && p.Model == nil:
+		p.Lacks = "model"
 	}
 }
 
-// one keeps the file or folder that the link names, or else the newest.
-func one(files []input.File, wanted []string) []input.File {
-	names := workspace.Names(files)
-	if len(names) == 0 {
-		return nil
+// Marked gives the panel's link with [link.OwnParam] true of what it shows.
+func (p *Panel) Marked() link.Link {
+	if p.Lacks != "" && len(p.Missing) == 0 || p.Halt != "" {
+		return p.Link
 	}
-	at := slices.IndexFunc(names, func(name string) bool { return slices.Contains(wanted, name) })
-	if at < 0 {
-		at = len(names) - 1
+	var own []string
+	if len(p.Files)+len(p.Missing) > 0 {
+		own = append(own, "files")
 	}
-	return workspace.Named(files, names[at])
+	ownReplies := p.Result != nil && p.Result.Model != nil && !p.Result.Model.BuiltIn
+	if ownReplies || p.unanswered != nil && (p.Model != nil || p.Recording != nil) {
+		own = append(own, "model")
+	}
+	if own == nil {
+		return p.Link.Without(link.OwnParam)
+	}
+	return p.Link.With(link.OwnParam, strings.Join(own, ","))
 }
 
 // FileNames names the user's files and recording that the panel reads.
@@ -57,9 +63,14 @@ func (p *Panel) FileNames() []string { return workspace.Names(slices.Concat(p.Fi
 
 // request stands for some settings. Their example comes before the user's files.
 func (p *Panel) request(experiment string, settings link.Link) lab.Request {
+	if p.Place.Pasting {
+		settings = settings.Without("example")
+	} else if p.ownPage {
+		settings = settings.Without(p.Pasted...)
+	}
 	r := p.Workspace.Request(experiment, settings, p.Files)
 	if p.ownPage {
-		r.Files, r.Model = slices.Concat(r.Files, p.Recording), p.Live.Session()
+		r.Files, r.Model = slices.Concat(r.Files, p.Recording), p.Model
 	}
 	return r
 }
@@ -71,5 +82,5 @@ func inherited(page kit.Page, passed map[string]string) link.Link {
 
 // FileKnobs lists the parameters that speak of some files, and so go when they change.
 func FileKnobs(page kit.Page) []string {
-	return slices.Concat(page.FileKnobs, page.Inherits, []string{link.FilesParam, "fields", "where"})
+	return slices.Concat(page.FileKnobs, page.Inherits, []string{"fields", "where"})
 }

@@ -47,6 +47,13 @@ func (p *Panel) offerCalls(err error) g.Node {
 		calls := missing.Message().Values["calls"]
 		return kit.Callout(kit.Info, h.Role("status"), h.P(g.Text(p.T("site.model.needs", "calls", calls, "model", p.Live.Name))),
 			advice, spend(p.T("site.model.run", "calls", calls)))
+	case p.Model != nil && p.ownPage:
+		how := "site.model.reconnect"
+		if p.Live == nil {
+			how = "site.model.reconnect_live"
+		}
+		message = text.M("site.model.unfinished", "n", p.Model.Recording.Len(), "model", p.Model.Recording.Model.Name,
+			"calls", missing.Message().Values["calls"], "how", text.M(how))
 	case p.Live != nil:
 		message.Values = maps.Clone(message.Values)
 		message.Values["how"] = text.M("site.model.how")

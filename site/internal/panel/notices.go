@@ -21,8 +21,8 @@ func (p *Panel) notices() g.Node {
 		alert(kit.Bad, g.Text(p.Say(problem)), p.mend(problem))
 	}
 	switch {
-	case len(p.Missing) > 0:
-		alert(kit.Warn, p.askForFiles())
+	case p.Lacks != "":
+		alert(kit.Warn, h.ID("lacks"), p.askForOwn())
 	case p.question != nil:
 		out = append(out, p.ask(*p.question))
 	case p.unanswered != nil:
@@ -35,17 +35,35 @@ func (p *Panel) notices() g.Node {
 			alert(kit.Warn, h.ID("differs"), g.Text(p.T("site.differs", "file", p.Workspace.Reopened.Name, "first", differences[0])))
 		}
 	}
-	return append(out, p.warnings())
+	return append(out, p.displaced(), p.warnings())
 }
 
-func (p *Panel) askForFiles() g.Node {
-	without := []any{link.FilesParam, nil}
-	words := "site.missing.without"
-	if len(p.FileNames()) == 0 {
-		words, without = "site.missing.example", kit.Clearing(FileKnobs(p.Reader))
+// askForOwn asks for the files or the model that the link rests on.
+func (p *Panel) askForOwn() g.Node {
+	says, without := p.T("site.lacks."+p.Lacks), "site.lacks.without_"+p.Lacks
+	if len(p.Missing) > 0 {
+		says = p.T("site.missing", "n", len(p.Missing), "names", p.Missing[:min(len(p.Missing), 30)])
 	}
-	return g.Group{h.P(g.Text(p.T("site.missing", "n", len(p.Missing), "names", p.Missing))),
-		kit.Row(g.If(!p.Embed, kit.Picker("missing-files", p.T("site.files.choose"), h.Multiple())), kit.Button(p.T(words), h.ID("without-files"), kit.Set(without...)))}
+	if len(p.FileNames()) > 0 && p.Lacks == "files" {
+		without = "site.missing.without"
+	}
+	return g.Group{h.P(g.Text(says)), kit.Row(g.If(!p.Embed, kit.Picker("missing-files", p.T("site.files.choose"), h.Multiple())),
+		kit.Button(p.T(without), h.ID("without-files"), kit.Set(link.FilesParam, nil, link.OwnParam, nil)))}
+}
+
+// displaced says what the last drop has set aside, and offers it back.
+func (p *Panel) displaced() g.Node {
+	if p.Reader.Experiment == "" {
+		return nil
+	}
+	return Displaced(p.Ctx, p.Workspace.Displaced(p.Reader.Experiment), p.Reader.Takes != kit.OneFile)
+}
+
+// Displaced is the notice of files that newer ones have set aside.
+func Displaced(c *kit.Ctx, names []string, mayPool bool) g.Node {
+	return g.If(len(names) > 0, kit.Callout(kit.Info, h.ID("displaced"), h.Role("status"),
+		g.Text(c.T("site.files.displaced", "n", len(names), "names", names[:min(len(names), 10)])+" "),
+		g.If(mayPool, kit.Quiet(c.T("site.files.together"), h.ID("pool-files"), kit.Use("", names, true)))))
 }
 
 func (p *Panel) warnings() g.Node {

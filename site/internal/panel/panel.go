@@ -11,11 +11,13 @@ import (
 
 	"groundlab/engine/input"
 	"groundlab/engine/lab"
+	"groundlab/engine/model"
 	"groundlab/engine/records"
 	"groundlab/engine/text"
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
 	"groundlab/site/internal/runner"
+	"groundlab/site/internal/work"
 	"groundlab/site/internal/workspace"
 )
 
@@ -24,6 +26,12 @@ type Sources struct {
 	Workspace *workspace.Workspace
 	Batch     *runner.Batch
 	Live      *runner.Live
+	// Place has the link's work. Model is the finished calls of the user's model, if one is in use.
+	Place work.Place
+	Calls *runner.Calls
+	Model *model.Session
+	// Unkept says that the browser will not store the work.
+	Unkept bool
 	// Last is the latest panel that had a result. That stands in, marked as old,
 	// until there is a new one.
 	Last *Panel
@@ -40,6 +48,8 @@ type Panel struct {
 	// Files and Recording are the user's that it reads. Missing are those that it waits for.
 	Files, Recording []input.File
 	Missing          []string
+	// Lacks is "files" or "model" if the link rests on some that the page does not have.
+	Lacks string
 
 	// The rest is set by [Panel.Draw].
 	View kit.View
@@ -63,13 +73,15 @@ func (s Sources) Panel(outer *kit.Ctx, page kit.Page, settings link.Link) *Panel
 	c := *outer
 	p := &Panel{Ctx: &c, Sources: s, Page: page, ownPage: c.Link.Path == page.Experiment}
 	reader, reads := Reader(c.Link)
+	if p.ownPage {
+		c.Pasted = reader.Pasted
+	}
 	if reads && p.ownPage {
 		p.Reader = reader
 		p.chooseFiles()
 	}
-	files := s.Workspace.Request(page.Experiment, settings, p.Files).Files
-	c.Own = len(files) > 0
-	if len(p.Missing) > 0 {
+	c.Own = !s.Place.Pasting && len(s.Workspace.Request(page.Experiment, settings, p.Files).Files) > 0
+	if p.Lacks != "" {
 		job, _ := lab.Prepare(s.Batch.Context(), lab.Request{Experiment: page.Experiment, Knobs: settings.Knobs()})
 		c.Experiment, c.Knobs, p.runs = job.Experiment, job.Knobs, []*runner.Run{{Job: job}}
 		return p
@@ -79,15 +91,20 @@ func (s Sources) Panel(outer *kit.Ctx, page kit.Page, settings link.Link) *Panel
 		if len(p.Files) > 0 {
 			passed = s.Workspace.Passed()
 		}
-		c.Link = c.Link.Merge(inherited(reader, passed).Merge(c.Link)).WithFiles(p.FileNames())
+		c.Link = c.Link.Merge(inherited(reader, passed).Merge(c.Link))
 		settings = c.Link
 	}
 	p.runs = p.need(&c, settings)
 	if c.UI("pin") != "" && p.ownPage {
 		pinned := c
-		p.pinnedRuns = p.need(&pinned, link.Parse(c.UI("pin")))
+		p.pinnedRuns = p.need(&pinned, c.Link.Only(p.isTyped).Merge(link.Parse(c.UI("pin"))))
 	}
 	return p
+}
+
+// isTyped reports the text and labels, which a pinned result shares with the current one.
+func (p *Panel) isTyped(name string) bool {
+	return slices.Contains(p.Page.Typed, name) || name == "labels"
 }
 
 // need declares the page's runs at some settings, and gives c their knobs.
@@ -156,7 +173,7 @@ func (p *Panel) Draw() {
 // computed, and under an error that the user is only typing through.
 func (p *Panel) mayKeepLast(err error) bool {
 	last := p.Last
-	if last == nil || last.Experiment.ID != p.Experiment.ID || last.Experiment.Of != p.Experiment.Of || last.Own != p.Own || len(p.Missing) > 0 {
+	if last == nil || last.Experiment.ID != p.Experiment.ID || last.Experiment.Of != p.Experiment.Of || last.Own != p.Own || p.Lacks != "" {
 		return false
 	}
 	return err == nil || slices.ContainsFunc(p.Page.HalfTyped, func(start string) bool { return strings.HasPrefix(text.Of(err).ID, start) })

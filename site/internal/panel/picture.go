@@ -124,7 +124,7 @@ func (p *Panel) pinNote() g.Node {
 // Sections draws the view's cards below the picture. They start folded, but for
 // the first, and unfold once the user has chosen something to look at.
 func (p *Panel) Sections() g.Node {
-	chosen := slices.ContainsFunc(p.Link.Without(link.FilesParam, "ui.pin", "ui.play", "ui.embed", "ui.show", "ui.table").Names(), link.IsView)
+	chosen := slices.ContainsFunc(p.Link.Without(link.FilesParam, link.OwnParam, "ui.pin", "ui.play", "ui.embed", "ui.show", "ui.table").Names(), link.IsView)
 	var cards g.Group
 	for i, section := range p.View.Sections {
 		class := "card"

@@ -14,8 +14,6 @@ import (
 type Live struct {
 	// Transport reaches an address: a server's base, or a GGUF file's name.
 	Transport func(address string) model.Transport
-	// Recorded is given the lines of each finished call, to keep through a crash.
-	Recorded func(name string, lines []byte)
 
 	// Address and Name are what was tried last, and Offered is that server's list.
 	Address, Name string
@@ -24,7 +22,7 @@ type Live struct {
 	Test text.Message
 
 	client   *model.Client // nil unless the test passed
-	sessions map[string]*model.Session
+	parallel int
 }
 
 // Connected reports whether a model is in use.
@@ -33,29 +31,27 @@ func (l *Live) Connected() bool { return l != nil && l.client != nil }
 // InBrowser reports whether the address is a file, which the page runs itself.
 func (l *Live) InBrowser() bool { return strings.HasSuffix(strings.ToLower(l.Address), ".gguf") }
 
-// Session holds the finished calls of the model in use, and is nil if there is none.
-func (l *Live) Session() *model.Session {
-	if !l.Connected() {
-		return nil
+// Disconnect leaves the model. Its finished calls are kept.
+func (l *Live) Disconnect() {
+	if l != nil {
+		l.client, l.Test = nil, text.Message{}
 	}
-	return l.sessions[l.Name]
 }
 
-// Connect tests a model and, if it answers, puts it to use. With no name it takes
-// the server's first; with no address it goes back to recordings. Each model's
-// finished calls are kept either way.
-func (l *Live) Connect(ctx context.Context, address, name string) {
-	l.client, l.Test = nil, text.Message{}
-	if address == "" {
-		return
-	}
+// Connect tests a model, and reports whether it answers. With no name it takes the
+// usual one if the server offers that, and else the server's first.
+func (l *Live) Connect(ctx context.Context, address, name, usual string) bool {
+	l.Disconnect()
 	l.Address = address
 	client := &model.Client{Transport: l.Transport(address), Sleep: sleep, Address: address, InPage: true}
-	parallel := 2
+	l.parallel = 2
 	if l.InBrowser() {
-		client.Timeout, parallel = 20*time.Minute, 1 // one thread reads a long prompt slowly
+		client.Timeout, l.parallel = 20*time.Minute, 1 // one thread reads a long prompt slowly
 	}
 	offered, err := client.Models(ctx)
+	if name == "" && slices.ContainsFunc(offered, func(m model.Info) bool { return m.Name == usual }) {
+		name = usual
+	}
 	if name == "" && len(offered) > 0 {
 		name = offered[0].Name
 	}
@@ -68,19 +64,10 @@ func (l *Live) Connect(ctx context.Context, address, name string) {
 	}
 	if err != nil {
 		l.Test = text.Of(err)
-		return
+		return false
 	}
 	l.client = client
-	if l.sessions == nil {
-		l.sessions = map[string]*model.Session{}
-	}
-	if l.sessions[name] == nil {
-		l.sessions[name] = &model.Session{Recording: &model.Recording{Model: model.Info{Name: name}}, Append: func(lines []byte) error {
-			l.Recorded(name, lines)
-			return nil
-		}}
-	}
-	l.sessions[name].Parallel = parallel
+	return true
 }
 
 // test passes a model that chats, and one that only embeds.

@@ -22,8 +22,9 @@ const cacheBytes = 400 << 20
 type Runner struct {
 	Cache *lab.Cache
 	// Live is nil in the sealed page.
-	Live *Live
-	last []*Run
+	Live  *Live
+	Calls Calls
+	last  []*Run
 }
 
 // New makes a runner that knows nothing yet.

@@ -45,8 +45,8 @@ func (b *Batch) Finish(report func(done, total int)) error {
 }
 
 func (b *Batch) do(run *Run) (*lab.Result, error) {
-	if b.Spend && run.model != nil {
-		run.model.Backend = b.runner.Live.client
+	if live := b.runner.Live; b.Spend && run.model != nil && live.Connected() {
+		run.model.Backend, run.model.Parallel = live.client, live.parallel
 		defer func() { run.model.Backend = nil }()
 	}
 	return run.Job.Run()

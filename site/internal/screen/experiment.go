@@ -25,9 +25,9 @@ func experiment(c *kit.Ctx, s *panel.Panel) Screen {
 	s.Draw()
 	id := s.Page.Experiment
 	heading := pages.HeadingOf(cmp.Or(s.Experiment.Of, id))
-	out := Screen{Title: c.T(id + ".title"), Lab: heading.ID, State: s.State(), Link: s.Link, Panel: s}
-	if len(s.Missing) == 0 {
-		out.Link = s.Link.Merge(s.Settings())
+	out := Screen{Title: c.T(id + ".title"), Lab: heading.ID, State: s.State(), Link: s.Marked(), Panel: s}
+	if s.Lacks == "" {
+		out.Link = out.Link.Merge(s.Settings())
 	}
 	if c.Embed {
 		out.Main = slide(s, out.Title)
@@ -76,12 +76,12 @@ func siblings(c *kit.Ctx, heading pages.Heading) g.Node {
 func presets(s *panel.Panel) g.Node {
 	id := s.Page.Experiment
 	start := s.Link.To(id)
-	if pin := s.UI("pin"); pin != "" {
+	if pin := s.Public(s.Link).Get("ui.pin"); pin != "" {
 		start = start.With("ui.pin", pin)
 	}
 	// A link spells some knobs out, and that alone changes nothing.
 	given := func(l link.Link) map[string]string {
-		knobs := l.Knobs()
+		knobs := l.Without("labels").Knobs()
 		for _, k := range s.Experiment.Knobs {
 			if k.Spelled && !l.Has(k.Name) {
 				knobs[k.Name] = s.Knobs.Spell(k.Name)
@@ -108,7 +108,7 @@ func knobs(s *panel.Panel) g.Node {
 	var more []string
 	changed := 0
 	for _, k := range s.Experiment.Knobs {
-		if !slices.Contains(main, k.Name) && !slices.Contains(s.Page.Inline, k.Name) {
+		if !slices.Contains(slices.Concat(main, s.Page.Inline, s.Page.Hidden), k.Name) {
 			more = append(more, k.Name)
 			if s.Link.Has(k.Name) && !k.Spelled && s.Knobs.Value(k.Name) != k.Default {
 				changed++

@@ -1,12 +1,14 @@
 package screen
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"groundlab/engine/model"
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/panel"
 	"groundlab/site/internal/runner"
@@ -20,11 +22,11 @@ func modelCard(p *panel.Panel) g.Node {
 	if !p.Experiment.UsesModel {
 		return nil
 	}
-	body := g.Group{h.P(p.P("site.model.sealed")), kit.Row(h.A(h.Class("button"), h.ID("go-live"), h.Href("live.html"+p.Link.String()), g.Text(p.T("site.model.open_live"))))}
+	body := g.Group{h.P(p.P("site.model.sealed")), kit.Row(h.A(h.Class("button"), h.ID("go-live"), h.Href("live.html"+p.Public(p.Link).String()), g.Text(p.T("site.model.open_live"))))}
 	if p.Live != nil {
 		body = connection(p, p.Live)
 	}
-	return kit.Part("model-card", "card model", h.H2(g.Text(p.T("site.model"))), h.P(h.ID("model-in-use"), inUse(p)), body,
+	return kit.Part("model-card", "card model", h.H2(g.Text(p.T("site.model"))), h.P(h.ID("model-in-use"), inUse(p)), body, finished(p),
 		kit.Details("model-help", p.T("site.model.get"), p.Paragraphs("site.model.get.how")))
 }
 
@@ -34,6 +36,8 @@ func inUse(p *panel.Panel) g.Node {
 		return p.P("site.model.in_browser", "model", live.Name)
 	case live.Connected():
 		return p.P("site.model.on_server", "model", live.Name, "address", live.Address)
+	case p.Model != nil:
+		return p.P("site.model.unconnected", "model", p.Model.Recording.Model.Name)
 	case !p.Current() || p.Result.Model == nil:
 		return p.P("site.model.unused")
 	case p.Result.Model.BuiltIn:
@@ -46,6 +50,7 @@ func inUse(p *panel.Panel) g.Node {
 // link never holds an address or a key.
 func connection(p *panel.Panel, live *runner.Live) g.Group {
 	var outcome, offered, inUse g.Node
+	_, address := p.Place.Model()
 	if live.Test.ID != "" {
 		tone := kit.Bad
 		if live.Connected() {
@@ -61,11 +66,11 @@ func connection(p *panel.Panel, live *runner.Live) g.Group {
 		offered = kit.Field(p.T("site.model"), h.Select(h.ID("model-name"), g.Attr("data-address", live.Address), options))
 	}
 	if live.Connected() {
-		inUse = modelTools(p, live)
+		inUse = handOver(p)
 	}
 	return g.Group{
 		h.Form(h.ID("model-form"), h.Method("dialog"),
-			kit.Field(p.T("site.model.address"), h.Input(h.Type("text"), h.ID("model-address"), h.Value(usualAddress), g.Attr("spellcheck", "false"))),
+			kit.Field(p.T("site.model.address"), h.Input(h.Type("text"), h.ID("model-address"), h.Value(cmp.Or(address, usualAddress)), g.Attr("spellcheck", "false"))),
 			kit.Field(p.T("site.model.key"), h.Input(h.Type("password"), h.ID("model-key"), h.AutoComplete("off"))),
 			kit.Row(h.Button(h.Type("submit"), h.Class("button"), h.ID("model-connect"), g.Text(p.T("site.model.connect"))),
 				kit.Picker("gguf", p.T("site.model.gguf"), h.Accept(".gguf")))),
@@ -73,22 +78,33 @@ func connection(p *panel.Panel, live *runner.Live) g.Group {
 	}
 }
 
-func modelTools(p *panel.Panel, live *runner.Live) g.Node {
-	var handOver []any
+// handOver is the button that sets the knobs by which the model does the work.
+func handOver(p *panel.Panel) g.Node {
+	var pairs []any
 	for _, k := range p.Experiment.Knobs {
 		if k.ModelDefault != nil && p.Knobs.Value(k.Name) != k.ModelDefault {
-			handOver = append(handOver, k.Name, k.ModelDefault)
+			pairs = append(pairs, k.Name, k.ModelDefault)
 		}
 	}
-	recording := live.Session().Recording
-	file := strings.NewReplacer("/", "-", ":", "-").Replace(live.Name) + ".recording.jsonl"
-	save := p.Download(file, p.T("site.model.save", "n", recording.Len()), func(w io.Writer) error {
+	return g.If(pairs != nil, kit.Row(kit.Primary(p.T("site.model.hand_over"), h.ID("model-use"), kit.Set(pairs...))))
+}
+
+// finished offers each model's finished calls: to save, and to use if they are not in use.
+func finished(p *panel.Panel) g.Node {
+	inUse, _ := p.Place.Model()
+	var rows g.Group
+	for _, name := range p.Calls.Models() {
+		use := kit.Quiet(p.T("site.model.use_calls", "model", kit.Clip(name, 40)), g.Attr("data-action", "use-calls"), h.Data("model", name))
+		rows = append(rows, kit.Row(saveCalls(p.Ctx, name, p.Calls.Session(name).Recording), g.If(name != inUse, use)))
+	}
+	return h.Div(h.ID("model-calls"), rows, g.If(rows != nil, kit.Note(g.Text(p.T("site.model.save.help")))),
+		g.If(inUse != "", kit.Quiet(p.T("site.model.disconnect"), h.ID("model-off"), g.Attr("data-action", "use-calls"))))
+}
+
+func saveCalls(c *kit.Ctx, name string, recording *model.Recording) g.Node {
+	file := strings.NewReplacer("/", "-", ":", "-").Replace(name) + ".recording.jsonl"
+	return c.Download(file, c.T("site.model.save", "n", recording.Len()), func(w io.Writer) error {
 		_, err := w.Write(recording.Bytes())
 		return err
 	})
-	return g.Group{
-		kit.Row(g.If(handOver != nil, kit.Primary(p.T("site.model.hand_over"), h.ID("model-use"), kit.Set(handOver...))),
-			g.If(recording.Len() > 0, save), kit.Quiet(p.T("site.model.disconnect"), h.ID("model-off"), g.Attr("data-action", "disconnect"))),
-		g.If(recording.Len() > 0, kit.Note(g.Text(p.T("site.model.save.help")))),
-	}
 }

@@ -46,18 +46,19 @@ func opening(c *kit.Ctx, page kit.Page) link.Link {
 }
 
 // Page puts the header and footer around a screen. A slide has neither.
-func Page(c *kit.Ctx, s Screen) g.Node {
+func Page(c *kit.Ctx, s Screen, sources panel.Sources) g.Node {
 	main := h.Main(h.ID("main"), h.TabIndex("-1"), h.Class("lab-"+s.Lab), s.Main)
 	if c.Embed {
-		return g.Group{main, working(c)}
+		return g.Group{main, workNotices(c, sources), working(c)}
 	}
-	return g.Group{header(c, s.Lab), main, footer(c), working(c)}
+	return g.Group{header(c, s.Lab, hasWork(sources)), workNotices(c, sources), main, footer(c), working(c)}
 }
 
-func header(c *kit.Ctx, current string) g.Node {
+func header(c *kit.Ctx, current string, hasWork bool) g.Node {
 	entry := func(id string, to link.Link) g.Node {
 		return h.A(h.Class("lab-"+id), h.Href(to.String()), g.If(id == current, h.Aria("current", "true")), g.Text(c.T("lab."+id)))
 	}
+	toWork := h.A(h.Href(c.Link.To(pages.YourWork).String()), g.Text(c.T("work.title")))
 	other := map[bool]string{true: "zh", false: "en"}[c.Lang == "en"]
 	theme := func(name string) g.Node {
 		return h.Button(h.Type("button"), h.Class("icon to-"+name), kit.Set("theme", name), h.Aria("label", c.T("site.theme."+name)))
@@ -68,11 +69,12 @@ func header(c *kit.Ctx, current string) g.Node {
 		h.Nav(h.Class("labs"), h.Aria("label", c.T("site.labs")),
 			g.Map(pages.Labs(), func(l pages.Heading) g.Node { return entry(l.ID, c.Link.To(labPath+l.ID)) }),
 			entry(pages.YourData, c.Link.To(pages.YourData)), entry("lessons", c.Link.ToCourse("lessons"))),
-		kit.Div("switches", kit.Quiet(c.T("site.other_language"), h.ID("language"), h.Lang(other), kit.Set("lang", other)), theme("dark"), theme("light")))
+		kit.Div("switches", kit.Part("to-work", "to-work", g.If(hasWork, toWork)), kit.Quiet(c.T("site.other_language"), h.ID("language"), h.Lang(other), kit.Set("lang", other)), theme("dark"), theme("light")))
 }
 
 func footer(c *kit.Ctx) g.Node {
 	return h.Footer(h.Class("bottom"), h.Span(g.Text(c.T("site.footer"))),
+		h.A(h.Href(c.Link.To(pages.YourWork).String()), g.Text(c.T("work.open_or_save"))),
 		kit.Quiet(c.T("site.offline"), h.ID("offline"), g.Attr("data-action", "offline")))
 }
 

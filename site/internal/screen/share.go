@@ -28,13 +28,44 @@ func share(s *panel.Panel, title string) g.Node {
 		embed = nil
 	}
 	return kit.Region("share", kit.Div("share", h.ID("share"), kit.Row(
-		s.Copy(s.T("site.copy_link"), s.Base+s.Link.Merge(s.Settings()).String(), h.ID("copy-link")),
+		copyLinks(s),
 		s.Copy(s.T("site.copy_command"), command(s), h.ID("copy-command")),
 		kit.Button(s.T("site.embed"), h.ID("embed"), kit.Set("ui.embed", embed, "ui.show", nil), h.Aria("expanded", strconv.FormatBool(s.UIBool("embed")))),
 		save,
 		g.If(!workspace.Reads(s.Experiment), kit.Picker("files", s.T("site.open_json"), h.Accept(".json"))),
 		g.If(len(s.Drawn) == 0 && len(s.View.Headlines) > 0 || len(s.Drawn) == 0 && s.UI("pin") != "", s.Pin()),
 	), g.Iff(s.UIBool("embed"), func() g.Node { return embedding(s, title) })))
+}
+
+// whole is the page's link with the user's work, and public the one without.
+func whole(s *panel.Panel) link.Link { return s.Marked().Merge(s.Settings()) }
+
+func public(s *panel.Panel) link.Link { return s.Public(whole(s)) }
+
+// shareable is the whole link, less what the page is not showing: text under files, and
+// the labels of other logs.
+func shareable(s *panel.Panel) link.Link {
+	l := whole(s).Without("labels")
+	if !s.Place.Pasting {
+		l = l.Without(s.Pasted...)
+	}
+	if s.View.Labels != "" {
+		l = l.With("labels", s.View.Labels).Without("marks")
+	}
+	return l
+}
+
+func holdsWork(s *panel.Panel) bool { return !public(s).Holds(shareable(s).Only(link.IsKnob)) }
+
+// copyLinks copies the settings. The work goes along only by a button of its own.
+func copyLinks(s *panel.Panel) g.Node {
+	if !holdsWork(s) {
+		return s.Copy(s.T("site.copy_link"), s.Base+public(s).String(), h.ID("copy-link"))
+	}
+	return g.Group{
+		kit.Button(s.T("site.copy_link"), h.ID("copy-link"), h.Data("copy", s.Base+public(s).String()), h.Data("done", s.T("site.copied_settings"))),
+		s.Copy(s.T("site.copy_work"), s.Base+shareable(s).String(), h.ID("copy-work"), kit.Tip(s.T("site.copy_work.help"))),
+	}
 }
 
 // writeResult writes the CLI's JSON. Made from the user's files, it starts with
@@ -45,7 +76,7 @@ func writeResult(w io.Writer, s *panel.Panel) error {
 		return err
 	}
 	if len(s.FileNames()) > 0 {
-		names, _ := json.Marshal(s.Link.Files()) // only strings
+		names, _ := json.Marshal(s.FileNames()) // only strings
 		encoded = slices.Concat([]byte(`{"files":`), names, []byte(","), encoded[1:])
 	}
 	_, err = w.Write(encoded)
@@ -55,13 +86,20 @@ func writeResult(w io.Writer, s *panel.Panel) error {
 // command gives the CLI line for the same result, quoted for a POSIX shell.
 func command(s *panel.Panel) string {
 	words := []string{"groundlab", "run", s.Experiment.ID}
-	settings := s.Settings()
+	settings := shareable(s)
+	spelt := func(knob string) string {
+		if knob == "labels" {
+			return settings.Get(knob)
+		}
+		return s.Knobs.Spell(knob)
+	}
 	for _, k := range s.Experiment.Knobs {
 		if settings.Has(k.Name) {
-			words = append(words, k.Name+"="+quote(s.Knobs.Spell(k.Name)))
+			words = append(words, k.Name+"="+quote(spelt(k.Name)))
 		}
 	}
 	switch example := settings.Get("example"); {
+	case s.Place.Pasting:
 	case example != "" && s.Own:
 		words = append(words, "--file", quote(example))
 	case example != "":
@@ -91,12 +129,20 @@ func embedding(s *panel.Panel, title string) g.Node {
 	if s.UI("show") != "" {
 		show = slices.DeleteFunc(shown(s.UI("show")), func(name string) bool { return !slices.Contains(s.Page.Knobs, name) })
 	}
-	target := s.Link.Merge(s.Settings()).Without("ui.embed", "ui.show", "ui.table", link.FilesParam, "show").With("lang", string(s.Lang)).With("embed", "1")
+	target, mayShare := public(s), holdsWork(s) && !s.Own
+	if mayShare && s.UIBool("with-work") {
+		target = shareable(s)
+	}
+	target = target.Without("ui.embed", "ui.show", "ui.table", "ui.with-work", link.FilesParam, link.OwnParam, "show").With("lang", string(s.Lang)).With("embed", "1")
 	if len(show) > 0 {
 		target = target.With("show", strings.Join(show, ","))
 	}
+	sandbox := "allow-scripts allow-downloads allow-forms"
+	if strings.HasPrefix(s.Base, "http") { // a frame with no origin cannot use its host's offline copy
+		sandbox += " allow-same-origin"
+	}
 	code := `<iframe src="` + html.EscapeString(s.Base+target.String()) + `" title="` + html.EscapeString(title) +
-		`" width="960" height="540" style="border:0" sandbox="allow-scripts allow-downloads" loading="lazy"></iframe>`
+		`" width="960" height="540" style="border:0" sandbox="` + sandbox + `" loading="lazy"></iframe>`
 	toggles := g.Map(s.Page.Knobs, func(name string) g.Node {
 		next := slices.DeleteFunc(slices.Clone(s.Page.Knobs), func(other string) bool { return slices.Contains(show, other) == (other == name) })
 		if len(next) == 0 {
@@ -105,8 +151,9 @@ func embedding(s *panel.Panel, title string) g.Node {
 		return kit.Button(s.Term("knob", name), kit.Pressed(slices.Contains(show, name)), kit.Set("ui.show", strings.Join(next, ",")))
 	})
 	return kit.Div("card embedding", kit.Row(h.Span(g.Text(s.T("site.embed.show"))), toggles),
+		g.If(mayShare, kit.Row(kit.Button(s.T("site.embed.with_work"), h.ID("embed-work"), kit.Pressed(s.UIBool("with-work")), kit.Set("ui.with-work", map[bool]any{false: 1}[s.UIBool("with-work")])))),
 		h.Pre(h.ID("embed-code"), g.Text(code)),
 		kit.Row(s.Copy(s.T("site.embed.copy"), code), h.A(h.Href(target.String()), g.Text(s.T("site.embed.preview"))),
 			kit.Button(s.T("site.embed.script"), h.ID("embed-script"), g.Attr("data-action", "embed-script"))),
-		kit.Note(s.P("site.embed.help")), g.If(s.Own && s.Link.Get("example") == "", kit.Callout(kit.Warn, s.P("site.embed.own"))))
+		kit.Note(s.P("site.embed.help")), g.If(s.Marked().Has(link.OwnParam), kit.Callout(kit.Warn, s.P("site.embed.own"))))
 }

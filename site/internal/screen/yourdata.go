@@ -20,10 +20,12 @@ func YourData(c *kit.Ctx, w *workspace.Workspace) Drawing {
 		readers := map[string]g.Group{}
 		var cards g.Group
 		for _, page := range readingPages() {
-			id := page.Experiment
-			to := h.Href(c.Link.To(id).String())
-			for _, name := range workspace.Names(slices.Concat(w.For(id), w.Recordings(id))) {
-				readers[name] = append(readers[name], h.A(h.Class("chip"), to, g.Text(c.T(id+".nav"))))
+			id, inUse := page.Experiment, w.InUse(page.Experiment)
+			for _, name := range w.All()[:min(len(w.All()), mostListed)] {
+				if w.Serves(id, name) {
+					opens := g.If(!slices.Contains(inUse, name), kit.Use(id, []string{name}, false))
+					readers[name] = append(readers[name], h.A(h.Class("chip"), h.Href(c.Link.To(id).String()), opens, g.Text(c.T(id+".nav"))))
+				}
 			}
 			cards = append(cards, pageCard(c, page, c.Link.To(id)))
 		}
@@ -35,7 +37,7 @@ func YourData(c *kit.Ctx, w *workspace.Workspace) Drawing {
 			siblings(c, heading),
 			kit.Div("intro", h.H1(g.Text(title)), h.P(h.Class("lead"), c.P("data.lead"))),
 			kit.Part("workspace", "card workspace", kit.Div("drop-zone", h.P(g.Text(c.T("site.files.private"))), kit.Row(pickers(c))),
-				fileList(c, "files-given", workspace.Names(w.All()), opens)),
+				panel.Displaced(c, w.Displaced(""), true), fileList(c, "files-given", w.All(), opens)),
 			kit.Div("lab-cards", cards),
 		}}
 	}

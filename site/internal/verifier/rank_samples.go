@@ -20,6 +20,7 @@ func RankSamplesPage() kit.Page {
 	return kit.Define(kit.Page{
 		Experiment: "rank-samples",
 		Knobs:      []string{"aggregate", "grader", "live", "problem"},
+		Typed:      []string{"problem"}, Takes: kit.OneLog,
 		Presets: []kit.Preset{
 			{ID: "live", Set: "live=true"},
 			{ID: "maths", Set: "example=maths&grader=value"},

@@ -15,10 +15,13 @@ import (
 
 func checkRAGPage() kit.Page {
 	return kit.Define(kit.Page{
-		Experiment:  "check-rag",
-		Knobs:       []string{"checker", "question", "contexts", "answer", "reference"},
-		FileKnobs:   []string{"question", "contexts", "answer", "reference", "marks", "positive", "ui.answer", "ui.lines", "ui.worst-page", "ui.blame"},
-		Says:        gapWarnings,
+		Experiment: "check-rag",
+		Knobs:      []string{"checker", "question", "contexts", "answer", "reference"},
+		FileKnobs:  []string{"marks", "positive", "ui.answer", "ui.lines", "ui.worst-page", "ui.blame"},
+		Typed:      []string{"question", "contexts", "answer", "reference"},
+		Pasted:     []string{"question", "contexts", "answer", "reference"},
+		Labelled:   true, Hidden: []string{"labels", "marks"}, Takes: kit.OneLog,
+		Says:        append([]string{"judgements.elsewhere"}, gapWarnings...),
 		HalfTyped:   []string{"answers.paste"},
 		Real:        true,
 		BeforeCalls: offerTrial,
@@ -55,7 +58,7 @@ func checkRAGView(c *kit.Ctx, r *yours.CheckRAGResult) kit.View {
 	}
 	v.at = c.UIInt("answer", 1, 1, len(v.listed)) - 1
 
-	view := kit.View{Pasted: r.Pasted, Headlines: v.headlines()}
+	view := kit.View{Pasted: r.Pasted, Labels: r.Given.String(), Unmarked: r.Marked.String(), Headlines: v.headlines()}
 	parts := v.parts()
 	lead := "answer"
 	switch {

@@ -17,8 +17,10 @@ func checkTextPage() kit.Page {
 	return kit.Define(kit.Page{
 		Experiment: "check-text",
 		Knobs:      []string{"question", "answer", "samples", "scorer", "max_samples"},
-		FileKnobs:  []string{"question", "answer", "samples", "positive", "ui.answer", "ui.sentence", "ui.lines", "ui.threshold"},
-		Real:       true,
+		FileKnobs:  []string{"positive", "ui.answer", "ui.sentence", "ui.lines", "ui.threshold"},
+		Typed:      []string{"question", "answer", "samples"},
+		Pasted:     []string{"question", "answer", "samples"},
+		Takes:      kit.OneLog, Real: true,
 		Presets: []kit.Preset{
 			{ID: "real", Set: "question=Who was Sophie Germain?"},
 			{ID: "shared", Set: "example=english&ui.answer=2&ui.sentence=2"},

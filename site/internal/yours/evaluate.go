@@ -22,7 +22,7 @@ func evaluatePage() kit.Page {
 		Knobs:      []string{"score", "label", "positive", "higher_is_positive", "against"},
 		Inline:     []string{"max_risk", "confidence", "errors"},
 		FileKnobs:  []string{"score", "label", "positive", "higher_is_positive", "against", "against_reversed", "errors", "ui.threshold"},
-		OneFile:    true, Real: true,
+		Takes:      kit.OneFile, Real: true,
 		Menus: evaluateMenus,
 		Says:  []string{"evaluate.which_errors"},
 		Presets: []kit.Preset{

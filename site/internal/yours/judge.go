@@ -28,7 +28,7 @@ func judgePage() kit.Page {
 		Inline:     simulatedJudgeKnobs,
 		Says:       gapWarnings,
 		FileKnobs:  []string{"positive"},
-		OneFile:    true,
+		Takes:      kit.OneFile,
 		Presets: []kit.Preset{
 			{ID: "fair", Set: "position_bias=0&length_bias=0&self_bias=0"},
 			{ID: "own", Set: "position_bias=0&length_bias=0&self_bias=0.6"},

@@ -1,5 +1,5 @@
-// The link, which holds all state, and its copy in the address bar and the history.
-import type { Work } from "./student";
+// The link, which holds the settings, and its copy in the address bar and the history.
+import type { Change } from "./protocol";
 
 /** Browsers refuse to rewrite the address much more often than this. */
 const WRITE_MS = 300;
@@ -11,7 +11,7 @@ export function split(link: string): [path: string, params: URLSearchParams] {
 }
 
 /** Gives the link with each parameter set, or removed where its value is null. */
-export function changed(link: string, changes: Iterable<[string, string | null]>): string {
+export function changed(link: string, changes: Iterable<Change>): string {
   const [path, params] = split(link);
   for (const [name, value] of changes) {
     if (value === null) params.delete(name);
@@ -22,20 +22,21 @@ export function changed(link: string, changes: Iterable<[string, string | null]>
 }
 
 /** Reads a control's data-set, in which an empty value removes its parameter. */
-export function changesOf(query: string | undefined): [string, string | null][] {
+export function changesOf(query: string | undefined): Change[] {
   return [...new URLSearchParams(query)].map(([name, value]) => [name, value || null]);
 }
 
 export class Address {
   link: string = location.hash;
-  /** The student's work, which the history keeps through a reload. */
-  work: Work = history.state?.work ?? {};
   private written: string = location.hash;
   private lastWrite = -WRITE_MS;
   private timer = 0;
 
-  /** moved is called when the user goes back, goes forward or edits the address. */
-  constructor(moved: () => void) {
+  /** moved is called when the user goes back, goes forward or edits the address. Each entry of the history gets state. */
+  constructor(
+    moved: () => void,
+    private readonly state: object,
+  ) {
     const follow = (): void => {
       if (location.hash === this.written) return;
       this.cancel();
@@ -71,7 +72,7 @@ export class Address {
     this.cancel();
     this.lastWrite = performance.now();
     try {
-      history[method]({ work: this.work }, "", this.link);
+      history[method](this.state, "", this.link);
     } catch {
       // A sandbox may forbid it. The page works from its own copy of the link.
     }

@@ -1,8 +1,8 @@
-// Turns clicks and edits into changes of the link. What each control does is in its
-// data attributes, which package kit writes.
+// Turns clicks and edits into changes of the link or the work. What each control does is
+// in its data attributes, which package kit writes.
 import { changed, changesOf, split } from "./address";
 import { saveFigure } from "./figure";
-import { connect } from "./model";
+import { connect, connectToServer } from "./model";
 import { type Control, showValues } from "./patch";
 import { copy, save, saveOffline, toast } from "./save";
 import type { Session } from "./session";
@@ -10,7 +10,10 @@ import { fileRead, showWork, templateText } from "./state";
 
 export function listen(session: Session): void {
   const { app } = session;
-  app.addEventListener("click", (event) => click(session, event));
+  app.addEventListener("click", (event) => {
+    submit(session, event);
+    click(session, event);
+  });
   app.addEventListener("input", (event) => {
     if (!(event as InputEvent).isComposing) edit(session, event.target as Control);
   });
@@ -22,15 +25,7 @@ export function listen(session: Session): void {
       edit(session, control);
     }
   });
-  app.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const box = (event.target as Element).querySelector<HTMLInputElement>("input[data-append]");
-    if (!box?.value.trim()) return;
-    const param = box.dataset.append ?? "";
-    const lines = split(session.address.link)[1].get(param) ?? box.dataset.before ?? "";
-    session.change([[param, `${lines}\n${box.value}`.trim()]]);
-    box.value = "";
-  });
+  app.addEventListener("submit", (event) => event.preventDefault());
   let playing = 0;
   session.afterFrame.push(({ state }) => {
     clearTimeout(playing);
@@ -72,12 +67,24 @@ function edit(session: Session, control: Control): void {
   session.change([...changesOf(clears), [param, value]], control);
 }
 
+/** Enter in a form clicks its button. A sandbox may forbid the submission, so the click does the work. */
+function submit(session: Session, event: MouseEvent): void {
+  const form = (event.target as Element).closest<HTMLButtonElement>("button[type=submit]")?.form;
+  if (!form) return;
+  event.preventDefault();
+  if (form.id === "model-form") connectToServer(session);
+  const box = form.querySelector<HTMLInputElement>("input[data-append]");
+  if (!box?.value.trim()) return;
+  session.change([[`${box.dataset.append}+`, (box.dataset.before ?? "") + box.value.trim()]]);
+  box.value = box.dataset.before = "";
+}
+
 function click(session: Session, event: MouseEvent): void {
   const selector =
-    "[data-set], [data-action], [data-remove], [data-copy], [data-download], [data-export], a[href^='#/']";
+    "[data-set], [data-action], [data-remove], [data-use], [data-copy], [data-download], [data-export], a[href^='#/']";
   const target = (event.target as Element).closest<HTMLElement>(selector);
   if (!target || target.ariaDisabled === "true") return;
-  const { set, action, download, remove, reveal, done } = target.dataset;
+  const { set, action, download, remove, use, reveal, done } = target.dataset;
   session.reveal = reveal ?? "";
   if (target.dataset.carry) {
     const settings = [...split(session.address.link)[1]].filter(([name]) => !name.startsWith("ui."));
@@ -85,14 +92,21 @@ function click(session: Session, event: MouseEvent): void {
   } else if (set !== undefined) {
     session.change(changesOf(set));
   } else if (action) {
-    act(session, action);
+    act(session, action, target);
   } else if (remove !== undefined) {
     session.edit(async (page) => ({ type: "remove", page, name: remove }));
+  } else if (use) {
+    event.preventDefault();
+    const [experiment, together] = [target.dataset.page ?? "", "together" in target.dataset];
+    session.edit(async (page) => ({ type: "use", page, experiment, names: use, together }));
   } else if (download) {
     showWork(
       session.engine.call<Uint8Array<ArrayBuffer>>({ type: "download", page: session.page(), name: download }),
     ).then(
-      (bytes) => save(download, new Blob([bytes])),
+      (bytes) => {
+        save(download, new Blob([bytes]));
+        if (download === "groundlab-work.json") session.work.saved();
+      },
       (error) => error.name === "AbortError" || toast(error),
     );
   } else if (target.dataset.export) {
@@ -101,17 +115,23 @@ function click(session: Session, event: MouseEvent): void {
     copy(target.dataset.copy, done ?? "");
   } else if (!event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault();
-    session.go(target.getAttribute("href") ?? "");
+    const link = target.getAttribute("href") ?? "";
+    if (target.dataset.work) session.work.type(link, changesOf(target.dataset.work));
+    session.go(link);
   }
 }
 
-function act(session: Session, action: string): void {
+function act(session: Session, action: string, target: HTMLElement): void {
   if (action === "cancel") {
     session.engine.cancel();
     session.render("cancelled");
   }
   if (action === "spend") session.render("", true);
-  if (action === "disconnect") connect(session, "");
+  if (action === "use-calls") connect(session, "", target.dataset.model);
+  if (action === "clear-work") {
+    session.address.push(changed(session.address.link, [["ui.clear", null]]));
+    session.work.clear();
+  }
   if (action === "again") session.render();
   if (action === "embed-script") save("embed.js", new Blob([templateText("embed-js")]));
   if (action === "offline") void fileRead.then(saveOffline);

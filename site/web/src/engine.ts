@@ -1,8 +1,9 @@
-// Keeps a worker alive. The page's thread holds the link and the files, so a worker
-// that dies is replaced and loses nothing.
+// Keeps a worker alive. The page's thread holds the link, the work and the files, so a
+// worker that dies is replaced and loses nothing.
 import type { Call, Frame, FromWorker, Page, Payload } from "./protocol";
 import { Relay } from "./relay";
 import { fileRead, templateText } from "./state";
+import type { Work } from "./work";
 
 /** The worker's script, which the build defines. */
 declare const WORKER_SOURCE: string;
@@ -28,7 +29,7 @@ interface Pending {
 
 /** A change of the files is never cancelled, as it would lose them. */
 function changesFiles(call: Call): boolean {
-  return call.type === "give" || call.type === "remove";
+  return ["give", "use", "remove"].includes(call.type);
 }
 
 export class Engine {
@@ -43,7 +44,10 @@ export class Engine {
   private readonly relay = new Relay();
   private watchdog = 0;
 
-  constructor(private readonly listener: Listener) {}
+  constructor(
+    private readonly listener: Listener,
+    private readonly work: Work,
+  ) {}
 
   /** Unpacking is the longest part of starting, so a second worker unpacks the data and then ends. */
   start(): void {
@@ -104,8 +108,8 @@ export class Engine {
     switch (message.type) {
       case "started":
         this.started = true;
+        for (const [name, lines] of this.work.calls) this.send({ type: "recall", name, lines: lines.join(""), id: 0 });
         for (const edit of this.edits) this.send({ ...edit, id: 0 });
-        for (const give of this.relay.recordings(this.latest?.page)) this.send({ ...give, id: 0 });
         if (this.latest) this.send({ type: "render", id: this.latest.id, page: this.latest.page });
         for (const [id, { call }] of this.pending) this.send({ ...call, id });
         break;
@@ -127,6 +131,9 @@ export class Engine {
         else waiting?.reject(new Error(message.error));
         break;
       }
+      case "recorded":
+        this.work.record(message.name, message.lines);
+        break;
       case "died":
         this.crashed(message.cause);
         break;

@@ -1,8 +1,9 @@
 // A page inside a slide: it fits its frame, hands a clicker's keys to the deck, and
 // answers the deck's messages.
-import { split } from "./address";
+import { changed, split } from "./address";
 import { run } from "./api";
 import { DECK_KEYS, fieldsOf, isLink, type ToDeck } from "./deck-protocol";
+import type { Change } from "./protocol";
 import type { Session } from "./session";
 
 /** Below this, text could not be read from the back of the room, so the figure scrolls instead. */
@@ -65,12 +66,12 @@ function isKnobValue(value: unknown): boolean {
   return value === null || ["string", "number", "boolean"].includes(typeof value);
 }
 
-/** Sends the result of the current link. It is computed afresh, without the user's files. */
+/** Sends the result of the current link. It is computed afresh, from the link alone. */
 async function answer(session: Session, id: number): Promise<void> {
   const [experiment, params] = split(session.address.link);
   const knobs = [...params].filter(([name]) => !/^(ui\..*|lang|theme|embed|show)$/.test(name));
   try {
-    if (session.touchedFiles) throw new Error("The user has opened files in this frame, so its results stay in it.");
+    if (session.work.begun) throw new Error("The user has work or files in this frame, so its results stay in it.");
     tell({
       groundlab: 1,
       type: "result",
@@ -92,14 +93,15 @@ export function serveDeck(session: Session): void {
     } else if (m?.type === "set" && typeof m.knobs === "object" && m.knobs) {
       const changes = Object.entries(m.knobs);
       if (!changes.every(([, value]) => isKnobValue(value))) return;
-      session.change(changes.map(([name, value]) => [name, value === null ? null : String(value)]));
+      const spelt = changes.map(([name, value]): Change => [name, value === null ? null : String(value)]);
+      session.go(changed(session.address.link, spelt)); // the deck's text stays in the link, and leaves the user's alone
     } else if (m?.type === "get" && typeof m.id === "number") {
       void answer(session, m.id);
     }
   });
   handOverKeys();
   session.afterFrame.push(({ state, link }) => {
-    if (state !== "busy" && !session.touchedFiles) tell({ groundlab: 1, type: "state", state, link });
+    if (state !== "busy" && !session.work.begun) tell({ groundlab: 1, type: "state", state, link });
   });
   tell({ groundlab: 1, type: "hello", fresh: true });
 }

@@ -31,16 +31,15 @@ if (parent === window) {
 }
 
 function install(): void {
-  document.head.append(
-    Object.assign(document.createElement("link"), { rel: "manifest", href: "manifest.webmanifest" }),
-  );
+  const manifest = Object.assign(document.createElement("link"), { rel: "manifest", href: "manifest.webmanifest" });
+  if (parent === window) document.head.append(manifest);
   navigator.serviceWorker?.register("sw.js").catch(() => {
     // The page works without it, only not offline.
   });
 }
 
 // Only the hosted index.html has a service worker beside it; a saved copy goes by another name.
-// It fetches the whole site, so it waits until the first page is drawn and at rest.
-if (parent === window && /^https?:$/.test(location.protocol) && /\/(index\.html)?$/.test(location.pathname)) {
+// A sandbox with no origin can have none. It fetches the whole site, so it waits until the first page is drawn and at rest.
+if (/^https?:/.test(origin) && /\/(index\.html)?$/.test(location.pathname)) {
   void new Promise((drawn) => session.afterFrame.push(drawn)).then(() => setTimeout(install, 1000));
 }

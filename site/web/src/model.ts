@@ -14,12 +14,12 @@ export function takeModel(session: Session, files: NamedFile[]): NamedFile[] {
   return files.filter((file) => file !== model);
 }
 
-export function listenToModelCard(session: Session): void {
+export function connectToServer(session: Session): void {
   const typed = (id: string): string => (document.getElementById(id) as HTMLInputElement).value;
-  session.app.addEventListener("submit", ({ target }) => {
-    if ((target as Element).id !== "model-form" || !globalThis.live) return;
-    connect(session, globalThis.live.useServer(typed("model-address"), typed("model-key")));
-  });
+  if (globalThis.live) connect(session, globalThis.live.useServer(typed("model-address"), typed("model-key")));
+}
+
+export function listenToModelCard(session: Session): void {
   session.app.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLSelectElement && target.id === "model-name") {
       connect(session, target.dataset.address ?? "", target.value);

@@ -6,23 +6,48 @@ export interface NamedFile {
   data: Blob;
 }
 
+/** A parameter's new value, or null to remove it. */
+export type Change = [name: string, value: string | null];
+
+/** One use of a control that changes the user's work, and the link at that time. */
+export interface Typed {
+  link: string;
+  changes: Change[];
+}
+
 /** All that the engine needs to draw the page. */
 export interface Page {
   link: string;
   base: string;
   lang: string;
   narrow: boolean;
+  framed: boolean;
+  work: [scope: string, value: string][];
+  typed: Typed[];
+  /** The browser will not store the work. */
+  unkept: boolean;
+  /** Set, to a new value each time, while a student's id is being typed. */
+  naming: string;
   /** Why the link is to be drawn without running it. */
   halt: "" | "cancelled" | "crashed";
   /** The user has asked for the calls to a model that the link needs. */
   spend?: boolean;
 }
 
-/** A change of the workspace or the model. Its answer is the link to go on from, if that changes. */
+/** A change of the workspace or the model. Its answer is an Outcome. */
 export type Edit =
   | { type: "give"; page: Page; files: NamedFile[] }
+  | { type: "use"; page: Page; experiment: string; names: string; together: boolean }
   | { type: "remove"; page: Page; name: string }
   | { type: "connect"; page: Page; address: string; name: string };
+
+export interface Outcome {
+  /** The link to go on from. */
+  link: string;
+  work: Record<string, string>;
+  remark: string;
+  refusal: string;
+}
 
 /** A request that gets one answer. */
 export type Call =
@@ -40,6 +65,10 @@ export interface Frame {
   lang: string;
   state: "ready" | "busy" | "error";
   link: string;
+  /** The parameters that are work on this page. One that ends in a dot stands for all that start so. */
+  private: string[];
+  /** The scopes of the work that have changed, and "" for one that is gone. */
+  work: Record<string, string>;
 }
 
 /** One HTTP request of a model. */

@@ -1,19 +1,14 @@
-// Passes a worker's requests to the model, and keeps the finished calls for the next worker.
-import type { Edit, FromWorker, Page } from "./protocol";
+// Passes a worker's requests to the model.
+import type { FromWorker } from "./protocol";
 
-type ModelMessage = Extract<FromWorker, { type: "fetch" | "abort" | "recorded" }>;
+type ModelMessage = Extract<FromWorker, { type: "fetch" | "abort" }>;
 
 export class Relay {
   private readonly underWay = new Map<number, AbortController>();
-  private readonly lines = new Map<string, string[]>();
 
   receive(message: ModelMessage, worker: Worker | undefined): void {
     if (message.type === "abort") {
       this.underWay.get(message.id)?.abort();
-    } else if (message.type === "recorded") {
-      const lines = this.lines.get(message.name) ?? [];
-      lines.push(message.lines);
-      this.lines.set(message.name, lines);
     } else {
       const controller = new AbortController();
       this.underWay.set(message.id, controller);
@@ -29,14 +24,5 @@ export class Relay {
 
   abortAll(): void {
     for (const controller of this.underWay.values()) controller.abort();
-  }
-
-  /** Gives the calls so far as recordings, which a run then resumes from. */
-  recordings(page: Page | undefined): Edit[] {
-    const files = [...this.lines].map(([name, lines]) => ({
-      name: `${name.replaceAll("/", "-")}.recording.jsonl`,
-      data: new Blob(lines),
-    }));
-    return page && files.length > 0 ? [{ type: "give", page, files }] : [];
   }
 }

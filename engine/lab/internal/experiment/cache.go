@@ -76,7 +76,7 @@ func (c *Cache) add(newest entry) {
 	for _, e := range c.entries {
 		total += e.size
 	}
-	for len(c.entries) > 1 && (total > c.limit || len(c.entries) > maxEntries) {
+	for len(c.entries) > 1 && (total > c.limit && newest.size > 0 || len(c.entries) > maxEntries) {
 		total -= c.entries[0].size
 		c.entries = slices.Delete(c.entries, 0, 1)
 	}

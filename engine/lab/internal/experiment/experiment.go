@@ -30,6 +30,11 @@ type Experiment struct {
 	// is meant for this experiment. A page asks it of files that were given to
 	// another page. Nil recognises none.
 	Recognises func(input.File) bool
+	// Subject, unless nil, names what some files are about, such as a study by its id,
+	// or gives "". A page does not pool files of two subjects unasked.
+	Subject func([]input.File) string
+	// TakesLabels says that a filled-in to_label table goes to [Input.Labels].
+	TakesLabels bool
 	// Examples are built-in sets of files. The first stands in when the user
 	// gives none.
 	Examples []Example

@@ -18,6 +18,8 @@ type Input struct {
 	Files []input.File
 	// Own says that Files are the user's.
 	Own bool
+	// Labels are the user's tables of labels, which are not among Files.
+	Labels []input.File
 
 	// Model is the run's use of a model. An inner run shares it.
 	Model *Asking

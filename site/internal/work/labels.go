@@ -1,0 +1,45 @@
+package work
+
+import (
+	"groundlab/engine/logs"
+	"groundlab/site/internal/link"
+)
+
+// labelsKnob is also the one parameter of the scope [Labels].
+const labelsKnob = "labels"
+
+func judgementsIn(l link.Link) logs.Judgements {
+	labels, _ := logs.ParseJudgements(l.Get(labelsKnob)) // a bad one stays in its link, whose run reports it
+	return labels
+}
+
+// AllLabels gives the user's labels.
+func (w *Work) AllLabels() logs.Judgements { return judgementsIn(w.Get(Labels)) }
+
+func (w *Work) putLabels(labels logs.Judgements) {
+	w.Put(Labels, link.Link{}.With(labelsKnob, labels.String()).Filled())
+}
+
+// AddLabels takes labels from elsewhere. Those that they contradict are set aside and counted.
+func (w *Work) AddLabels(given logs.Judgements) (contradicted int) {
+	held := w.AllLabels()
+	all, contradicted := held.With(given)
+	var lost logs.Judgements
+	for i, j := range held {
+		if all[i] != j {
+			lost = append(lost, j)
+		}
+	}
+	if lost != nil {
+		w.setAside(Labels, link.Link{}.With(labelsKnob, lost.String()))
+	}
+	w.putLabels(all)
+	return contradicted
+}
+
+// label notes a click: one label, or its withdrawal.
+func (w *Work) label(item string) {
+	if labels, err := logs.ParseJudgements(w.Get(Labels).Get(labelsKnob) + " " + item); err == nil {
+		w.putLabels(labels)
+	}
+}

@@ -12,7 +12,7 @@ import (
 )
 
 // fetcher has the page's thread make a model's requests, so the module links no
-// HTTP stack and never sees a key.
+// HTTP stack. A response names the key that was sent, so that the client can hide it.
 type fetcher struct {
 	lastID  int
 	waiting map[int]chan js.Value
@@ -48,7 +48,11 @@ func response(m js.Value, address string) (model.Response, error) {
 	case !m.Get("status").Truthy():
 		return model.Response{}, errors.New("no answer")
 	}
-	return model.Response{Status: m.Get("status").Int(), RetryAfter: m.Get("retryAfter").String(), Body: []byte(m.Get("body").String())}, nil
+	r := model.Response{Status: m.Get("status").Int(), RetryAfter: m.Get("retryAfter").String(), Body: []byte(m.Get("body").String())}
+	if m.Get("key").Truthy() {
+		r.Key = m.Get("key").String()
+	}
+	return r, nil
 }
 
 func recorded(name string, lines []byte) {

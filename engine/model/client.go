@@ -11,7 +11,8 @@ import (
 // Transport makes one HTTP request. The path, such as "/chat/completions",
 // follows the server's base address; the body is JSON, or nil for a GET. It adds
 // the key, if there is one, and returns once ctx is done. An error that holds a
-// [text.Message] is shown as it is; any other means that no server answered.
+// [text.Message] is shown as it is; any other means that no server answered. It
+// sets [Response.Key] even with an error, which may quote the server.
 type Transport func(ctx context.Context, method, path string, body []byte) (Response, error)
 
 // Response is a server's answer, whatever its status.
@@ -19,6 +20,8 @@ type Response struct {
 	Status     int
 	RetryAfter string // the header
 	Body       []byte
+	// Key is the key that was sent. The client hides it wherever the server repeats it.
+	Key string
 }
 
 // Client is a [Backend] on an OpenAI-compatible server. Its errors are a
@@ -72,6 +75,7 @@ func (c *Client) complete(ctx context.Context, request Request) (Reply, error) {
 			if !ok {
 				return Reply{}, c.unreadable(response)
 			}
+			reply = secret(response.Key).hideInReply(reply)
 			reply.Without = without
 			for i, token := range reply.Tokens {
 				reply.Tokens[i].Top = token.Top[:min(len(token.Top), request.TopLogprobs)]
@@ -124,14 +128,14 @@ func (c *Client) Models(ctx context.Context) ([]Info, error) {
 	if !ok {
 		return nil, c.unreadable(response)
 	}
-	return models, nil
+	return secret(response.Key).hideInModels(models), nil
 }
 
 // listed is [Client.Models] for when the list is only a help: one short try.
 func (c *Client) listed(ctx context.Context) []Info {
 	response, _ := c.try(ctx, min(c.timeout(), 10*time.Second), "GET", "/models", nil)
 	models, _ := readModels(response.Body)
-	return models
+	return secret(response.Key).hideInModels(models)
 }
 
 // Parameters returns the model's size, where the server's list gives it.

@@ -90,7 +90,7 @@ func (r Response) said() string {
 	var flat struct{ Error, Message string }
 	_ = json.Unmarshal(r.Body, &nested) // at most one form fits
 	_ = json.Unmarshal(r.Body, &flat)
-	return quotable(cmp.Or(nested.Error.Message, flat.Error, flat.Message, string(r.Body)))
+	return quotable(secret(r.Key).hide(cmp.Or(nested.Error.Message, flat.Error, flat.Message, string(r.Body))))
 }
 
 // quotable makes a server's text one short line that is safe in a terminal.

@@ -33,7 +33,7 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte) (Re
 		pause := max(firstPause<<(tries-1), retryAfter(response))
 		mayPass := err != nil || passing(response)
 		if !mayPass || tries == maxTries || pause > longestPause {
-			return response, c.unreachable(err)
+			return response, c.unreachable(err, secret(response.Key))
 		}
 		if c.Sleep != nil {
 			c.Sleep(ctx, pause)
@@ -61,14 +61,14 @@ func (c *Client) try(ctx context.Context, timeout time.Duration, method, path st
 
 func (c *Client) timeout() time.Duration { return cmp.Or(c.Timeout, 2*time.Minute) }
 
-func (c *Client) unreachable(cause error) error {
+func (c *Client) unreachable(cause error, key secret) error {
 	switch {
 	case cause == nil:
 		return nil
 	case c.InPage: // a browser does not tell a refused origin from an absent server
 		return fail("model.unreachable_or_origin", "address", c.Address, "start", text.M("model.start"), "origin", text.M("model.allow_origin"))
 	}
-	return fail("model.unreachable", "address", c.Address, "cause", cause.Error(), "start", text.M("model.start"))
+	return fail("model.unreachable", "address", c.Address, "cause", key.hide(cause.Error()), "start", text.M("model.start"))
 }
 
 // passing reports whether the same request may succeed a little later.

@@ -66,21 +66,12 @@ func httpTransport(endpoint *url.URL, key string, parallel int) model.Transport 
 		}
 		response, err := client.Do(request)
 		if err != nil {
-			return model.Response{}, errors.Unwrap(err) // the wrapper quotes the whole address
+			return model.Response{Key: key}, errors.Unwrap(err) // the wrapper quotes the whole address
 		}
 		defer response.Body.Close()
 		answer, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
-		return model.Response{Status: response.StatusCode, RetryAfter: response.Header.Get("Retry-After"), Body: withoutKey(answer, key)}, err
+		return model.Response{Status: response.StatusCode, RetryAfter: response.Header.Get("Retry-After"), Body: answer, Key: key}, err
 	}
-}
-
-// withoutKey hides a key that the server repeats. A short one is a stand-in, such
-// as "ollama", and may be a word of the reply.
-func withoutKey(body []byte, key string) []byte {
-	if len(key) < 8 {
-		return body
-	}
-	return bytes.ReplaceAll(body, []byte(key), []byte("[key]"))
 }
 
 func sleep(ctx context.Context, d time.Duration) {

@@ -15,12 +15,14 @@ async function ask({ address, method, path, body }: Fetch, signal: AbortSignal):
   if (address === gguf?.name) return gguf.answer(path, body, signal);
   if (!isLocal(address)) return { refusal: "site.model.not_local" };
   const headers = new Headers(body ? { "Content-Type": "application/json" } : {});
-  if (key.value && key.address === address) headers.set("Authorization", `Bearer ${key.value}`);
+  const sent = key.address === address ? key.value : "";
+  if (sent) headers.set("Authorization", `Bearer ${sent}`);
   const response = await fetch(address + path, { method, headers, body: body || null, signal, redirect: "error" });
   return {
     status: response.status,
     retryAfter: response.headers.get("Retry-After") ?? "",
     body: await response.text(),
+    key: sent,
   };
 }
 

@@ -28,7 +28,10 @@ func (j *Job) takeRecordings(files []input.File) (rest []input.File, err error) 
 		}
 		recording, err := experiment.Cached(&j.in, recordingKey{}, []input.File{f}, func() (*model.Recording, int64, error) {
 			recording, err := model.ReadRecording(f)
-			return recording, 3 * f.Size, err
+			if err != nil {
+				return nil, 0, err
+			}
+			return recording, recording.Memory(), nil
 		})
 		if err != nil {
 			return nil, err
@@ -64,6 +67,9 @@ func (j *Job) session(in *experiment.Input) (*model.Session, error) {
 	})
 	if len(recordings) == 0 { // another experiment's calls may serve, as a sweep's do
 		recordings = j.recordings
+	}
+	for _, recording := range recordings {
+		in.Warn(recording.Warnings...)
 	}
 	session := j.model
 	if session == nil && len(recordings) == 1 {

@@ -22,6 +22,8 @@ type Missing struct {
 	Model string
 	// Recorded is a command's worth of settings that the recording does hold.
 	Recorded string
+
+	damaged int // lines left out of the recording, which may have held the calls
 }
 
 // Message words the error, with the ways to get a model.
@@ -37,7 +39,11 @@ func (m Missing) Message() text.Message {
 	case m.Model != "":
 		id = "model.missing_setting"
 	}
-	return text.M(id, "calls", calls, "model", m.Model, "recorded", m.Recorded, "how", text.M("model.how"))
+	how := text.M("model.how")
+	if m.damaged > 0 {
+		how = text.M("model.how_after_damage", "lines", m.damaged, "how", how)
+	}
+	return text.M(id, "calls", calls, "model", m.Model, "recorded", m.Recorded, "how", how)
 }
 
 func (m Missing) Error() string { return m.Message().Error() }

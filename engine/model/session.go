@@ -9,8 +9,12 @@ import (
 	"groundlab/engine/text"
 )
 
-// embedBatch is how many texts are embedded in one call.
-const embedBatch = 16
+const (
+	// embedBatch is how many texts are embedded in one call.
+	embedBatch = 16
+	// useBatch is how many lines of another recording are appended at once.
+	useBatch = 256
+)
 
 // Session answers from its recording, and asks its back end for the rest. What it
 // returns does not depend on the order in which replies arrive, or on where a run
@@ -23,6 +27,7 @@ type Session struct {
 	// Parallel is how many calls run at once; 0 means 1.
 	Parallel int
 	// Append, if set, is given the lines that the recording gains, as it gains them.
+	// If it fails, the recording does not gain them.
 	Append func(lines []byte) error
 
 	run   Run
@@ -37,7 +42,16 @@ func (s *Session) Use(other *Recording) error {
 	if !s.Recording.Model.same(other.Model) {
 		return text.M("recording.other_model", "recorded", other.Model.Name, "model", s.Recording.Model.Name)
 	}
-	return s.keep(other.entries...)
+	if s.Append != nil && s.Recording.size+sizeOf(s.Recording.lacking(other.lines)) > maxBytes {
+		return errFull()
+	}
+	for lines := range slices.Chunk(other.lines, useBatch) {
+		err := s.keep(lines)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Chat returns a reply for each request. The replies are shared, so leave them
@@ -53,8 +67,8 @@ func (s *Session) Chat(ctx context.Context, requests []Request, progress func(do
 		return []entry{{Request: batch[0].Request, Reply: &reply}}, err
 	})
 	var replies []Reply
-	for _, e := range found {
-		replies = append(replies, *e.Reply)
+	for _, a := range found {
+		replies = append(replies, *a.Reply)
 	}
 	return replies, err
 }
@@ -68,11 +82,11 @@ func (s *Session) Embed(ctx context.Context, texts []string, progress func(done,
 	}
 	found, err := s.answer(ctx, wanted, embedBatch, progress, s.embed)
 	var vectors [][]float32
-	for _, e := range found {
-		if len(e.Vector) != len(found[0].Vector) {
-			return nil, fail("model.dimensions", "first", len(found[0].Vector), "second", len(e.Vector))
+	for _, a := range found {
+		if len(a.Vector) != len(found[0].Vector) {
+			return nil, fail("model.dimensions", "first", len(found[0].Vector), "second", len(a.Vector))
 		}
-		vectors = append(vectors, e.vector())
+		vectors = append(vectors, a.vector())
 	}
 	return vectors, err
 }
@@ -101,10 +115,10 @@ type call func(ctx context.Context, batch []entry) ([]entry, error)
 
 // answer finds each wanted call in the recording, once it has made those that
 // were not there.
-func (s *Session) answer(ctx context.Context, wanted []entry, batchSize int, progress func(done, total int), ask call) ([]entry, error) {
-	var keys []string
+func (s *Session) answer(ctx context.Context, wanted []entry, batchSize int, progress func(done, total int), ask call) ([]answer, error) {
+	var keys []digest
 	var lacking []entry
-	seen := map[string]bool{}
+	seen := map[digest]bool{}
 	for _, e := range wanted {
 		e, err := e.withValidText()
 		if err != nil {
@@ -124,11 +138,7 @@ func (s *Session) answer(ctx context.Context, wanted []entry, batchSize int, pro
 			return nil, err
 		}
 	}
-	found := make([]entry, len(keys))
-	for i, key := range keys {
-		found[i] = s.Recording.entries[s.Recording.calls[key]]
-	}
-	return found, nil
+	return s.Recording.answers(keys)
 }
 
 // withValidText returns a call as it will be read back from a file, where text
@@ -138,15 +148,8 @@ func (e entry) withValidText() (entry, error) {
 	if err != nil || !strings.Contains(string(encoded), `\ufffd`) {
 		return e, err
 	}
-	return e.reread()
-}
-
-func (e entry) reread() (entry, error) {
 	var read entry
-	encoded, err := json.Marshal(e)
-	if err == nil {
-		err = json.Unmarshal(encoded, &read)
-	}
+	err = json.Unmarshal(encoded, &read)
 	return read, err
 }
 
@@ -160,7 +163,10 @@ type outcome struct {
 // those under way, and reports the failure that is first in the order of asking.
 func (s *Session) live(caller context.Context, batches [][]entry, progress func(done, total int), ask call) error {
 	if s.Backend == nil {
-		return Missing{Calls: len(batches)}
+		return Missing{Calls: len(batches), damaged: s.Recording.damaged}
+	}
+	if s.full() {
+		return errFull()
 	}
 	if progress == nil {
 		progress = func(int, int) {}
@@ -177,7 +183,7 @@ func (s *Session) live(caller context.Context, batches [][]entry, progress func(
 	failed := outcome{batch: len(batches)}
 	started, running, done := 0, 0, 0
 	for {
-		for running < max(s.Parallel, 1) && started < len(batches) && failed.err == nil && ctx.Err() == nil {
+		for running < max(s.Parallel, 1) && started < len(batches) && failed.err == nil && !s.full() && ctx.Err() == nil {
 			go func(batch int) {
 				entries, err := ask(ctx, batches[batch])
 				outcomes <- outcome{batch, entries, err}
@@ -203,48 +209,75 @@ func (s *Session) live(caller context.Context, batches [][]entry, progress func(
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	if failed.err == nil && done < len(batches) {
+		return errFull()
+	}
 	return failed.err
 }
 
+func (s *Session) full() bool { return s.Recording.size >= fullBytes }
+
+func errFull() error { return text.M("recording.full", "limit", fullBytes>>30) }
+
 // header makes the run's header. It refuses a back end whose model has changed
 // under one name, as llama-server's does when it is started with another file.
-func (s *Session) header(ctx context.Context) (entry, error) {
+func (s *Session) header(ctx context.Context) (line, error) {
 	info := s.Recording.Model
 	if !s.begun {
 		served := Info{info.Name, s.Backend.Parameters(ctx)}
 		if !info.same(served) {
-			return entry{}, fail("model.changed", "model", info.Name, "recorded", info.Parameters, "served", served.Parameters)
+			return line{}, fail("model.changed", "model", info.Name, "recorded", info.Parameters, "served", served.Parameters)
 		}
 		if s.Recording.Len() == 0 {
 			info.Parameters = max(info.Parameters, served.Parameters)
 		}
 		s.begun = true
 	}
-	return entry{Recording: "groundlab", Format: format, Model: &info, Run: s.run}, nil
+	return newLine(entry{Recording: "groundlab", Format: format, Model: &info, Run: s.run})
 }
 
-// keepLive keeps new calls as a file will give them back, so that a live run and
-// its replay see the same bytes.
-func (s *Session) keepLive(header entry, entries []entry) error {
-	kept := []entry{header}
+func (s *Session) keepLive(header line, entries []entry) error {
+	lines := []line{header}
 	for _, e := range entries {
-		read, err := e.reread()
+		l, err := newLine(e)
 		if err != nil {
 			return err
 		}
-		kept = append(kept, read)
+		lines = append(lines, l)
 	}
-	return s.keep(kept...)
+	return s.keep(lines)
 }
 
-func (s *Session) keep(entries ...entry) error {
-	before := len(s.Recording.entries)
-	for _, e := range entries {
-		s.Recording.add(e)
+// keep adds the lines that the recording lacks, once Append has taken them.
+func (s *Session) keep(lines []line) error {
+	gained := s.Recording.lacking(lines)
+	if s.Append != nil && len(gained) > 0 {
+		err := s.write(gained)
+		if err != nil {
+			return err
+		}
 	}
-	gained := s.Recording.entries[before:]
-	if s.Append == nil || len(gained) == 0 {
-		return nil
+	for _, l := range gained {
+		s.Recording.add(l)
 	}
-	return s.Append(encode(gained...))
+	s.Recording.size += sizeOf(gained)
+	return nil
+}
+
+// write gives lines to Append. It reads into memory those that were left in a
+// file, so that the session can still save them once that file is gone.
+func (s *Session) write(lines []line) error {
+	if s.Recording.size+sizeOf(lines) > maxBytes {
+		return errFull()
+	}
+	out := make([]byte, 0, sizeOf(lines))
+	for i, l := range lines {
+		data, err := l.read()
+		if err != nil {
+			return err
+		}
+		lines[i].data, lines[i].file = data, nil
+		out = append(append(out, data...), '\n')
+	}
+	return s.Append(out)
 }

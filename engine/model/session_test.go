@@ -99,7 +99,7 @@ func TestRepliesThatArriveBackwardsAreReturnedInOrder(t *testing.T) {
 		}
 	})
 	want, _ := fresh(&parrot{}).Chat(t.Context(), samples(n), nil)
-	if err != nil || !reflect.DeepEqual(got, want) || session.Recording.entries[1].Request.Sample != n-1 {
+	if err != nil || !reflect.DeepEqual(got, want) || !reflect.DeepEqual(*session.Recording.lines[1].held.Reply, want[n-1]) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -170,7 +170,7 @@ func TestVectorsAreTheSameLiveAndRecorded(t *testing.T) {
 	}
 }
 
-func TestRecordingsAreReadAsSavedOrRefusedByLine(t *testing.T) {
+func TestRecordingsAreReadAsSavedOrRefused(t *testing.T) {
 	const header = `{"recording":"groundlab","format":1,"model":{"name":"a"},"experiment":"ask","knobs":{"k":"0"}}` + "\n"
 	const call = `{"request":{"messages":[{"role":"user","content":"Hi"}]},"reply":{"text":"Hello"}}` + "\n"
 	for file, want := range map[string]string{
@@ -179,10 +179,9 @@ func TestRecordingsAreReadAsSavedOrRefusedByLine(t *testing.T) {
 		"\ufeff" + strings.ReplaceAll(header+"\n"+call, "\n", "\r\n"):        "",
 		strings.NewReplacer(`":`, `": `, `,"`, `, "`).Replace(header + call): "",
 		header + strings.Replace(call, `"text"`, `"later":[1],"text"`, 1):    "",
-		call:                             "not a groundlab recording",
-		header + call[:20] + "\n" + call: "Line 2 ",
-		header + call + `{"request":{}}`: "Line 3 ",
-		header + `{"request":` + strings.Repeat("[", 20_000) + "\n" + call:     "Line 2 ",
+		call:                      "not a groundlab recording",
+		header[:40] + "\n" + call: "no whole header",
+		header + `{"request":` + strings.Repeat("[", 20_000) + "\n" + call:     "",
 		strings.Replace(header, `"format":1`, `"format":2`, 1) + call:          "format 2",
 		header + call + strings.Replace(header, `"name":"a"`, `"name":"b"`, 1): "another model, b",
 	} {

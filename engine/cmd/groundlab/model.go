@@ -37,10 +37,32 @@ func (c invocation) runWithModel(request lab.Request) (*lab.Result, error) {
 	if !isLoopback(endpoint) {
 		c.warnOfSending(request, endpoint)
 	}
-	session, err := c.session(endpoint)
+	parallel, err := c.number("parallel", 4, 64)
 	if err != nil {
 		return nil, err
 	}
+	client, err := c.client(endpoint, parallel)
+	if err != nil {
+		return nil, err
+	}
+	session := &model.Session{Recording: &model.Recording{}, Backend: client, Parallel: parallel}
+	if len(c.options["record"]) > 0 {
+		file, err := openRecordFile(c.option("record"))
+		if err != nil {
+			return nil, err
+		}
+		defer file.close()
+		session.Recording, session.Append = file.recording, file.append
+		c.warn(file.recording.Warnings)
+	}
+	err = c.nameModel(client, session.Recording)
+	if err != nil {
+		return nil, err
+	}
+	return c.runInSession(request, session)
+}
+
+func (c invocation) runInSession(request lab.Request, session *model.Session) (*lab.Result, error) {
 	progress := &progress{invocation: c, started: time.Now()}
 	request.Model, request.Calls = session, progress.report
 	result, err := lab.Run(c.ctx, request)
@@ -86,34 +108,20 @@ func (c invocation) warnOfSending(request lab.Request, endpoint *url.URL) {
 	c.warn([]text.Message{text.M(id, "host", endpoint.Host)})
 }
 
-func (c invocation) session(endpoint *url.URL) (*model.Session, error) {
-	parallel, err := c.number("parallel", 4, 64)
-	if err != nil {
-		return nil, err
-	}
-	client, err := c.client(endpoint, parallel)
-	if err != nil {
-		return nil, err
-	}
-	session := &model.Session{Recording: &model.Recording{}, Backend: client, Parallel: parallel}
-	if len(c.options["record"]) > 0 {
-		session.Recording, session.Append, err = openRecording(c.option("record"))
-		if err != nil {
-			return nil, err
-		}
-	}
+// nameModel gives the client and the recording the name of one model.
+func (c invocation) nameModel(client *model.Client, recording *model.Recording) (err error) {
 	if client.Model == "" {
 		client.Model, err = c.onlyModel(client)
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	recorded := session.Recording.Model.Name
+	recorded := recording.Model.Name
 	if recorded != "" && recorded != client.Model {
-		return nil, text.M("cli.record_other_model", "path", c.option("record"), "recorded", recorded, "model", client.Model)
+		return text.M("cli.record_other_model", "path", c.option("record"), "recorded", recorded, "model", client.Model)
 	}
-	session.Recording.Model.Name = client.Model
-	return session, nil
+	recording.Model.Name = client.Model
+	return nil
 }
 
 func (c invocation) client(endpoint *url.URL, parallel int) (*model.Client, error) {

@@ -136,15 +136,18 @@ func TestTheKeyIsSentAndNeverShown(t *testing.T) {
 	const key = "sk-invented-for-this-test"
 	t.Setenv("GROUNDLAB_TEST_KEY", key)
 	endpoint, _ := scripted(t, func(n int, w http.ResponseWriter, r *http.Request) bool {
+		escaped := strings.Replace(r.Header.Get("Authorization"), "s", `\u0073`, 1)
 		if n > 2 {
-			http.Error(w, "Incorrect: "+r.Header.Get("Authorization"), http.StatusUnauthorized)
+			http.Error(w, `{"error":"Incorrect: `+escaped+`"}`, http.StatusUnauthorized)
+		} else {
+			fmt.Fprintf(w, `{"choices":[{"message":{"content":"%s"}}]}`, escaped)
 		}
-		return n > 2
+		return true
 	})
 	path := filepath.Join(t.TempDir(), "r.jsonl")
 	_, _, errOut := askTwo(t, "--endpoint", endpoint, "--key-env", "GROUNDLAB_TEST_KEY", "--record", path)
 	recorded, _ := os.ReadFile(path)
-	if !strings.Contains(errOut, "Bearer [key]") || len(recorded) == 0 || strings.Contains(errOut+string(recorded), key) || strings.Contains(string(recorded), "127.0.0.1") {
+	if !strings.Contains(errOut, "Bearer [key]") || !strings.Contains(string(recorded), "Bearer [key]") || strings.Contains(errOut+string(recorded), key) || strings.Contains(string(recorded), "127.0.0.1") {
 		t.Errorf("got %s and %s", errOut, recorded)
 	}
 }

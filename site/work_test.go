@@ -205,14 +205,14 @@ func TestAnAnswerCountsWithoutCheckAsItDoesInAHandIn(t *testing.T) {
 
 func TestADesignThatMissesDoesNotReplaceAnAcceptedOne(t *testing.T) {
 	l, _ := lesson.Find("grounding")
-	at := fmt.Sprint("#/lesson/grounding?student=s7&step=", len(l.Steps)+len(l.Exercises)+2)
-	u := openAt(t, at+"&"+acceptedDesign).press("check")
+	at := fmt.Sprint("#/lesson/grounding?student=s001&step=", len(l.Steps)+len(l.Exercises)+2)
+	u := openAt(t, at+"&k=4&keep_initials=true&strict=true").press("check")
 	u.sees("ready", `data-mark="right"`)
 	u.visit(at).press("check").sees("ready", `data-mark="wrong"`, "still counts")
 	back, _ := url.QueryUnescape(html.UnescapeString(u.attribute(`id="accepted"`, "href")))
 	u.visit(back).sees("ready", `data-mark="right"`)
 	u.set(fmt.Sprint("step=", len(l.Steps)+len(l.Exercises)+1))
-	if saved := u.save("grounding-answers-s7.csv"); !strings.Contains(saved, ",right,") {
+	if saved := u.save("grounding-answers-s001.csv"); !strings.Contains(saved, ",right,") {
 		t.Errorf("the hand-in is %s", saved)
 	}
 }

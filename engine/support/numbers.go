@@ -98,6 +98,9 @@ func (s *scanner) quantity(first string) bool {
 		s.add(size, filler, 0)
 	case value == 1 && size == len("one") && unitAt(after) == "" && !strings.HasPrefix(after, "月"): // "one of them", 一些
 		s.add(size, filler, 0)
+	case value < 10 && strings.HasPrefix(after, "成") && !words.Among(after[:min(len(after), len("成员"))], "成员 成功 成为 成本 成立 成分 成人 成年 成绩 成果"): // 三成 is 30%
+		s.add(size, number, valueKey(10*value))
+		s.add(len("成"), measure, unitsBySpelling()["%"]).sign = true
 	case value >= 20 && strings.HasPrefix(after, "-") && rank(words.Letters(after[1:])) > 0: // "twenty-first"
 		s.amount(size+1+len(words.Letters(after[1:])), value+float64(rank(words.Letters(after[1:]))))
 	default:

@@ -107,9 +107,12 @@ func isQuestion(text string) bool {
 }
 
 // isFootnote reports whether a sentence only names a source, as "Source: fares.pdf",
-// "[^1]: Timetable" and "[2] https://…" do.
+// "[^1]: Timetable", "[2] https://…" and "3. https://…" do.
 func isFootnote(text string) bool {
 	const longestLabel = 30
+	if item := strings.TrimLeft(text, "0123456789.)-*• "); item != text && strings.HasPrefix(item, "http") {
+		return !strings.Contains(item, " ")
+	}
 	label, _, found := strings.Cut(strings.Replace(text[:min(len(text), longestLabel)], "：", ":", 1), ":")
 	label = strings.Trim(label, "#*-_ ")
 	if !found {

@@ -89,7 +89,7 @@ func roleAt(text string, t words.Token, sofar []byte) (word, role string) {
 		role = "N"
 	case phrase("n/a"):
 		role = "U"
-	case opens && words.Among(key, "unable cannot 无法 無法 不知道 不清楚 不确定"): // "I" is understood
+	case opens && words.Among(key, "unable cannot 无法 無法 不知道 不清楚 不确定") && !statesRule(text[:t.Start], rest): // "I" is understood
 		role = "I" + role
 	case role == "s" && !opens && bytes.ContainsAny(sofar[len(sofar)-1:], "ANVW"):
 		role = "S"
@@ -103,4 +103,13 @@ func roleAt(text string, t words.Token, sofar []byte) (word, role string) {
 		role = "w"
 	}
 	return text[t.Start : t.Start+len(word)+len(ending)], role
+}
+
+// statesRule tells "You cannot…" and "We cannot provide…" from "We cannot say…", by what
+// stands before and after the "cannot".
+func statesRule(before, after string) bool {
+	before = strings.TrimSuffix(strings.TrimSuffix(before, " "), " are")
+	subject := strings.ToLower(before[strings.LastIndex(before, " ")+1:])
+	verb := words.Letters(strings.TrimPrefix(strings.TrimPrefix(after, " to"), " "))
+	return words.Among(subject, "you they he she") || subject == "we" && roles()[verb] == "W"
 }

@@ -93,6 +93,11 @@ func (s *scanner) spelled() {
 	switch {
 	case folded == "": // a stray accent
 		k = filler
+	case s.isTimeOfDay(folded, rest):
+		k, key = measure, keyOf(folded[:1]+"m")
+		if len(folded) == 1 {
+			ending = rest[:len(".m")]
+		}
 	case e.month != "" && !(folded == "may" && s.isVerb(rest)):
 		k, key = month, keyOf(e.month)
 	case e.counts && s.quantity(folded):
@@ -119,6 +124,16 @@ func (s *scanner) spelled() {
 
 // rank gives 3 for "third", and 0 for a word that is no rank.
 func rank(word string) int { return 1 + slices.Index(strings.Fields(ordinals), word) }
+
+// isTimeOfDay finds the "am" or "p.m." after an hour.
+func (s *scanner) isTimeOfDay(word, rest string) bool {
+	dotted := words.Among(word, "a p") && (strings.HasPrefix(rest, ".m") || strings.HasPrefix(rest, ".M"))
+	if !dotted && word != "am" && word != "pm" {
+		return false
+	}
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(s.text[:s.at], " "))
+	return words.IsDigit(last)
+}
 
 // isVerb tells the "May" of "May cause drowsiness" from the month.
 func (s *scanner) isVerb(rest string) bool {

@@ -3,8 +3,9 @@
 //
 //	missing ÷ (missing + found + 3)
 //
-// counting its words that the contexts lack and hold. A missing name counts
-// twice, a missing number three times, and a Chinese character as half a word.
+// counting its words that the contexts lack and hold. A word that only the question
+// has is neither. A missing name counts twice, a missing number three times, and a
+// Chinese character as half a word.
 // If the sentence copies one of the contexts' but changes a number, its unit, a name
 // or a negation, its score moves halfway to 1. Citation marks, and clauses that only
 // decline or are polite, are no claim and do not count. With no contexts, any claim scores 1.
@@ -147,7 +148,7 @@ func (c *Contexts) Check(text string, alone bool) Finding {
 		length += min(w.weight(), 1)
 		if c.lacks(w) {
 			missing += w.weight()
-		} else {
+		} else if w.in(c.has) {
 			found += min(w.weight(), 1)
 		}
 	}

@@ -68,8 +68,8 @@ func TestConflictsWithTheEvidence(t *testing.T) {
 
 func TestScoreIsTheStatedFormula(t *testing.T) {
 	c := New("Who built the bridge?", []string{"It opened in 1920."})
-	// Found: bridge, opened, 1920. Missing: Tarnwick twice, parade.
-	if got := c.Check("The bridge opened in 1920 with a Tarnwick parade.", false).Score; got != 3.0/(3+3+3) {
+	// Found: opened, 1920. Missing: Tarnwick twice, parade. Neither: bridge.
+	if got := c.Check("The bridge opened in 1920 with a Tarnwick parade.", false).Score; got != 3.0/(3+2+3) {
 		t.Errorf("got %v", got)
 	}
 	if got := c.Check("Tarnwick", true).Score; got != 1 {

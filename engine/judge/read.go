@@ -16,7 +16,7 @@ import (
 const maxVerdicts = 30
 
 // Form is a judge's verdict on every record, and a person's on some.
-var Form = &records.Form{Name: "verdicts", Parts: []records.Part{
+var Form = &records.Form{Name: "verdicts", Summed: true, Parts: []records.Part{
 	{Name: "verdict", Needed: true, Usual: "verdict, judge_verdict llm_verdict llm_label, judge"},
 	{Name: "human", Usual: "human human_label human_verdict"},
 	{Name: "verdict_swapped", Usual: "verdict_swapped"},
@@ -32,6 +32,9 @@ func Read(file *records.Reading, progress func(done, total int) error) (s *Sheet
 		}
 	}
 	s = &Sheet{Names: []string{"A", "B"}, bySpelling: map[string]Verdict{}}
+	if s.turned, err = opposed(file); err != nil {
+		return nil, err
+	}
 	s.Tally, err = file.Each(progress, func(r *records.Record) error {
 		item := Item{s.verdict(r, "verdict"), s.verdict(r, "human"), s.verdict(r, "verdict_swapped"), longerOf(length(r, "length_a"), length(r, "length_b"))}
 		if item.Judge == Blank {
@@ -60,11 +63,14 @@ func length(r *records.Record, part string) float64 {
 func (s *Sheet) verdict(r *records.Record, part string) Verdict {
 	value := r.Value(part)
 	cell := strings.TrimSpace(value.Text)
+	if read.Missing(cell) || r.Typed.Unlabelled(cell) {
+		return Blank
+	}
+	if s.turned && part == "human" {
+		cell = opposite(r.Reading, cell)
+	}
 	if v, seen := s.bySpelling[cell]; seen {
 		return v
-	}
-	if read.Missing(cell) {
-		return Blank
 	}
 	v := s.Find(cell)
 	if v == Blank && (len(s.Names) == maxVerdicts+2 || value.Nested) {
@@ -144,7 +150,7 @@ func (s *Sheet) Spell(verdicts []Verdict) (names []string) {
 }
 
 // checkWords refuses two columns in different vocabularies, which would pass for
-// a judge that is always wrong.
+// a judge that is always wrong, and asks about labels that may be none.
 func (s *Sheet) checkWords(file *records.Reading) error {
 	byJudge := s.given(func(item Item) Verdict { return item.Judge })
 	byPeople := s.given(func(item Item) Verdict { return item.Human })
@@ -156,8 +162,11 @@ func (s *Sheet) checkWords(file *records.Reading) error {
 	case !shared && len(byJudge)+len(byPeople) > 2:
 		return text.M("verdicts.other_words", "file", file.Name(), "judge", s.Spell(byJudge), "human", s.Spell(byPeople))
 	}
+	if s.turned {
+		s.Warnings = append(s.Warnings, text.M("verdicts.turned", "file", file.Name(), "human", read.Clip(file.Path("human")), "judge", read.Clip(file.Path("verdict"))))
+	}
 	if !ofPairs && file.Path("verdict_swapped")+file.Path("length_a") != "" {
 		s.Warnings = append(s.Warnings, text.M("verdicts.not_pairs", "file", file.Name(), "judge", s.Spell(byJudge)))
 	}
-	return nil
+	return file.Typed.AskMissing(file.Name(), file.Path("human"), s.strays(byJudge, byPeople))
 }

@@ -36,6 +36,8 @@ type Sheet struct {
 	records.Tally
 
 	bySpelling map[string]Verdict
+	// turned says that people's yes is the judge's no.
+	turned bool
 }
 
 // Counts gives how often people gave each verdict (the row) and the judge each

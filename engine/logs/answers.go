@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"groundlab/engine/check"
+	"groundlab/engine/internal/read"
 	"groundlab/engine/internal/words"
 	"groundlab/engine/records"
 	"groundlab/engine/text"
@@ -18,7 +19,7 @@ import (
 // the right one. DeepEval's "context" is what should have been retrieved, and so ranks lower.
 var RAG = &records.Form{Name: "rag", Parts: []records.Part{
 	{Name: "question", Usual: "user_input, question, input, query, 问题"},
-	{Name: "contexts", Needed: true, List: true, Usual: `retrieved_contexts retrieved_context retrieval_context, contexts, context,
+	{Name: "contexts", Needed: true, List: true, Numbered: true, Usual: `retrieved_contexts retrieved_context retrieval_context, contexts, context,
 		passages documents source_documents source_nodes ctxs 上下文`},
 	{Name: "answer", Needed: true, Usual: "response actual_output generated_answer model_answer prediction output, answer, result, 回答"},
 	{Name: "reference", Usual: "reference ground_truth ground_truths expected_output reference_answer gold_answer gt_answer 参考答案, answer"},
@@ -77,12 +78,14 @@ func (log *Answers) Read(file *records.Reading, progress func(done, total int) e
 		return file.Need("answer")
 	}
 	whole, each := len(log.Labels), len(log.Labels)+1
-	log.Labels = append(log.Labels, &records.Labels{File: file.Name(), Field: file.Path("label")}, &records.Labels{File: file.Name(), Field: file.Path("labels")})
+	log.Labels = append(log.Labels, file.Labels("label"), file.Labels("labels"))
+	first, doubts := len(log.All), newDoubts(file)
 	tally, err := file.Each(progress, func(r *records.Record) error {
 		if len(log.All) == MaxAnswers {
 			return r.Stop(text.M("answers.too_many", "limit", MaxAnswers))
 		}
 		a := readAnswer(r, len(log.All)+1)
+		doubts.see(r, a)
 		a.Label = Label{log.Labels[whole].Note(r, r.Text("label")), whole}
 		labels, isList := r.Items("labels")
 		if !isList && !r.Value("labels").Empty() {
@@ -96,18 +99,27 @@ func (log *Answers) Read(file *records.Reading, progress func(done, total int) e
 		return r.Err()
 	})
 	log.Add(tally)
-	return err
+	if _, unusable := err.(text.Message); err == nil || unusable {
+		err = cmp.Or(doubts.question(), err)
+	}
+	if err != nil {
+		return err
+	}
+	return log.joinChunks(file, first)
 }
 
 func readAnswer(r *records.Record, number int) *Answer {
+	said, readable := r.Value("answer").Prose()
 	a := &Answer{Number: number, ID: cmp.Or(r.Text("id"), strconv.Itoa(number)), Case: check.Case{
-		Question: r.Text("question"), Answer: withoutThinking(r.Text("answer")), Sentences: r.Texts("sentences"),
+		Question: r.Text("question"), Answer: withoutThinking(strings.Clone(said)), Sentences: r.Texts("sentences"),
 		Contexts: slices.DeleteFunc(r.Texts("contexts"), blank), Samples: slices.DeleteFunc(r.Texts("samples"), blank),
 	}}
 	if references := r.Texts("reference"); len(references) > 0 { // the others are other wordings of it
 		a.Reference = strings.TrimSpace(references[0])
 	}
 	switch {
+	case !readable:
+		r.Fail(text.M("answers.object", "field", read.Clip(r.Path("answer"))))
 	case blank(a.Answer) && len(a.Sentences) == 0:
 		r.Lacks("answer")
 	case r.Form == RAG: // an empty list says that nothing was retrieved

@@ -26,9 +26,9 @@ type Pairs struct {
 	records.Tally
 }
 
-// Pair reads both sides, and joins them by item. Where several fields might name the
+// pair reads both sides, and joins them by item. Where several fields might name the
 // items, it asks only if they give different pairs.
-func Pair(sides [2]Side, eachRow bool, progress func(done, total int) error) (*Pairs, error) {
+func pair(sides [2]Side, eachRow bool, progress func(done, total int) error) (*Pairs, error) {
 	a, b := sides[0].File, sides[1].File
 	items := itemCandidates(a, b, eachRow)
 	toRead := sides[:]

@@ -14,13 +14,13 @@ import (
 // Two systems' results come in two forms.
 var (
 	// Columns has a record for each item, with a field for each system.
-	Columns = &records.Form{Name: "columns", Parts: []records.Part{
+	Columns = &records.Form{Name: "columns", Summed: true, Parts: []records.Part{
 		{Name: "a", Knob: "a", Fit: fitsResults, Usual: "a"},
 		{Name: "b", Knob: "b", Fit: fitsResults, Usual: "b"},
 		{Name: "item", Knob: "item"},
 	}}
 	// Runs has a record for each item and system. A field names the system, or else the file does.
-	Runs = &records.Form{Name: "runs", Parts: []records.Part{
+	Runs = &records.Form{Name: "runs", Summed: true, Parts: []records.Part{
 		{Name: "score", Knob: "score", Fit: fitsResults, Usual: `score exact_match acc acc_norm accuracy em f1
 			correct is_correct pass passed success grade 得分 分数`},
 		{Name: "item", Knob: "item"},

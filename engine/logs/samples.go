@@ -51,7 +51,8 @@ type Problems struct {
 
 // SetsProblems refuses a file that has neither solutions nor problems for a model to solve.
 func SetsProblems(file *records.Reading) error {
-	if file.Path("steps")+file.Path("problem")+file.Path("prompt") != "" {
+	graded := file.Path("scores")+file.Path("correct") != ""
+	if file.Path("steps") != "" || !graded && file.Path("problem")+file.Path("prompt") != "" {
 		return nil
 	}
 	return file.Need("completions")

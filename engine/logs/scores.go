@@ -8,7 +8,7 @@ import (
 )
 
 // Scored is a detector's scores beside the true labels, and perhaps a rival's.
-var Scored = &records.Form{Name: "scores", Parts: []records.Part{
+var Scored = &records.Form{Name: "scores", Summed: true, Parts: []records.Part{
 	{Name: "label", Knob: "label", Needed: true, Fit: fitsLabels, Usual: "label, labels y_true truth gold target y 标签"},
 	{Name: "score", Knob: "score", Needed: true, Fit: fitsScores, Usual: "score, scores y_score probability prob p 分数 得分"},
 	{Name: "against", Knob: "against", Fit: fitsScores},
@@ -55,7 +55,7 @@ type Scores struct {
 
 // ReadScores reads a file of the form [Scored].
 func ReadScores(file *records.Reading, progress func(done, total int) error) (s *Scores, err error) {
-	s = &Scores{Labels: records.Labels{File: file.Name(), Field: file.Path("label")}}
+	s = &Scores{Labels: *file.Labels("label")}
 	given := func(string) bool { return true }
 	if f := file.Holding("label"); f.Values != nil { // the survey knows what "none" means
 		words := records.Labels{Words: f.Values}.Given()

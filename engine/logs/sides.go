@@ -14,10 +14,10 @@ import (
 // Binder reads a surveyed file as a form, under the user's options.
 type Binder func(*records.Sheet, *records.Form) (*records.Reading, error)
 
-// FindSides finds the two systems that a and b name, either of which may be empty.
+// findSides finds the two systems that a and b name, either of which may be empty.
 // They are two files, two values of one file's field, or two columns. It also gives
 // the names that a and b could have.
-func FindSides(sheets []*records.Sheet, bind Binder, a, b string) (sides [2]Side, names []string, err error) {
+func findSides(sheets []*records.Sheet, bind Binder, a, b string) (sides [2]Side, names []string, err error) {
 	typed := [2]string{strings.TrimSpace(a), strings.TrimSpace(b)}
 	withColumns := slices.DeleteFunc(slices.Clone(sheets), func(s *records.Sheet) bool {
 		return typed == [2]string{} || slices.ContainsFunc(typed[:], func(name string) bool { return name != "" && s.Field(name) == nil })

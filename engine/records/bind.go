@@ -134,6 +134,10 @@ func (s *Sheet) findUsual(form *Form, places map[string][]string) {
 				break
 			}
 			for name := range strings.FieldsSeq(rank) {
+				if part.Numbered && len(s.numbered(name)) > 1 {
+					places[part.Name] = append(places[part.Name], strings.Join(s.numbered(name), "+"))
+					continue
+				}
 				for _, f := range s.matching(name) {
 					if !taken(places, f) && (f.filled || !part.List) && (part.Fit == nil || part.Fit(f) > 0) {
 						places[part.Name] = append(places[part.Name], f.Path)
@@ -144,9 +148,16 @@ func (s *Sheet) findUsual(form *Form, places map[string][]string) {
 	}
 }
 
+// numbered lists the fields that have a name, with or without a number after it.
+func (s *Sheet) numbered(name string) []string {
+	name = read.Fold(name)
+	return s.Paths(func(f *Field) bool { return f.Single() && strings.TrimRight(read.Fold(f.Path), "0123456789") == name })
+}
+
 func taken(places map[string][]string, f *Field) bool {
+	holds := func(path string) bool { return path == f.Path || slices.Contains(strings.Split(path, "+"), f.Path) }
 	for _, paths := range places {
-		if slices.Contains(paths, f.Path) {
+		if slices.ContainsFunc(paths, holds) {
 			return true
 		}
 	}
@@ -163,7 +174,7 @@ func (r *Reading) checkTyped(o Options) error {
 		}
 	}
 	for _, pair := range r.Typed {
-		if !slices.Contains(names, strings.ToLower(pair.Name)) && pair.Name != "records" {
+		if name := strings.ToLower(pair.Name); !slices.Contains(names, name) && !slices.Contains(settings, name) {
 			return text.M("records.no_part", "knob", "fields", "part", read.Clip(pair.Name), "parts", []string(names))
 		}
 	}

@@ -20,6 +20,8 @@ type Form struct {
 	// Name is what a [Layout] knows it by.
 	Name  string
 	Parts []Part
+	// Summed says that its records are figures, which rows of totals or means may follow.
+	Summed bool
 }
 
 // Part is one thing that a record holds, such as its answer.
@@ -34,6 +36,8 @@ type Part struct {
 	Needed bool
 	// List says that one record has several.
 	List bool
+	// Numbered says that they may also stand in a column each: context 1, context 2.
+	Numbered bool
 	// Minor keeps a part that few files have off a page's menus.
 	Minor bool
 	// Knob names a knob of its own that says where it lies, beside the fields knob.
@@ -47,7 +51,7 @@ type Part struct {
 type Options struct {
 	Encoding string
 	// Fields says where parts lie: "answer=out.txt; contexts=trace.hits[].body". An
-	// empty path leaves a part out, and "records" is the list that holds the records.
+	// empty path leaves a part out, and some names, such as [RecordsSetting], are no parts.
 	Fields string
 	// Where keeps the records with some values: "filter=strict-match; split=dev|test".
 	Where string

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"unicode"
 
 	"groundlab/engine/internal/read"
+	"groundlab/engine/internal/words"
 	"groundlab/engine/text"
 )
 
@@ -108,8 +110,13 @@ func SenseIn(field, label string) Sense {
 	}
 }
 
+// neutralWords say whose verdict a field holds, or on what, and leave its sense alone.
+const neutralWords = "is was has answer response output prediction pred human judge llm model gold label labels verdict " +
+	"score scores result results eval meta metadata final fully factually 回答 答案 人工"
+
 // senseOfName says what a yes means in a field such as answer_correct, isHallucinated
-// or no_error. It is Good, Bad or Unknown.
+// or no_error. It is Good, Bad or Unknown. A good word names a topic as often as a
+// verdict, as in accuracy_issue, so beside an unknown word it settles nothing.
 func senseOfName(path string) (sense Sense) {
 	var spaced []rune
 	for _, r := range path {
@@ -119,17 +126,22 @@ func senseOfName(path string) (sense Sense) {
 		spaced = append(spaced, r)
 	}
 	name := strings.NewReplacer("是否", " ", "exact_match", "em").Replace(strings.ToLower(string(spaced)))
-	negated := false
+	negated, praised, qualified := false, false, false
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		switch own := vocabulary()[word]; {
-		case slices.Contains([]string{"no", "not", "non", "without", "free"}, word):
+		case slices.Contains([]string{"no", "not", "non", "without", "free", "absent"}, word):
 			negated = !negated
-		case len(word) == 1 || own != Good && own != Bad:
+		case len(word) == 1 || words.Among(word, neutralWords):
+		case own != Good && own != Bad:
+			qualified = true
 		case sense == own.Opposite(): // as in correct_or_wrong
 			return Unknown
 		default:
-			sense = own
+			sense, praised = own, own == Good
 		}
+	}
+	if praised && qualified {
+		return Unknown
 	}
 	if negated {
 		return sense.Opposite()
@@ -143,12 +155,19 @@ func isNone(label string) bool { return strings.EqualFold(label, "none") }
 type Labels struct {
 	File, Field string
 	Words       []string
+	// Typed is the fields knob, which may name values that are no labels.
+	Typed Pairs
+}
+
+// Labels starts the list of a part's labels.
+func (r *Reading) Labels(part string) *Labels {
+	return &Labels{File: r.Name(), Field: r.Path(part), Typed: r.Typed}
 }
 
 // Note adds a record's label, and returns it as it was first spelled, or "" if it is missing.
 func (l *Labels) Note(r *Record, label string) string {
 	label = strings.TrimSpace(label)
-	if read.Missing(label) && !isNone(label) {
+	if read.Missing(label) && !isNone(label) || l.Typed.Unlabelled(label) {
 		return ""
 	}
 	if i := slices.IndexFunc(l.Words, func(word string) bool { return strings.EqualFold(word, label) }); i >= 0 {
@@ -186,7 +205,27 @@ func (l Labels) Pick(positive string) (picked []string, err error) {
 			return nil, Ask(text.M("labels.no_positive", "file", l.File, "field", read.Clip(l.Field), "positive", read.Clip(strings.TrimSpace(word))), "positive", given)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(given), func(label string) bool { return !slices.ContainsFunc(wanted, names(label)) }), nil
+	picked = slices.DeleteFunc(slices.Clone(given), func(label string) bool { return !slices.ContainsFunc(wanted, names(label)) })
+	return picked, l.AskStrays(picked)
+}
+
+// AskStrays asks about unknown labels, such as TODO or -1, beside both a yes and a no, or
+// both a good word and a bad one. Those picked, and the steps of a scale from 0, are labels.
+func (l Labels) AskStrays(picked []string) error {
+	var strays []string
+	var has [Partial + 1]bool
+	for _, label := range l.Words {
+		has[SenseOf(label)] = true
+		x, isNumber := read.Typed(label, true)
+		onScale := isNumber && 0 <= x && x < float64(len(l.Words))
+		if SenseOf(label) == Unknown && !onScale && !isNone(label) && !slices.Contains(picked, label) {
+			strays = append(strays, label)
+		}
+	}
+	if has[Yes] && has[No] || has[Good] && has[Bad] {
+		return l.Typed.AskMissing(l.File, l.Field, strays)
+	}
+	return nil
 }
 
 // Faults says of each label whether it marks an error. The positive knob names those
@@ -209,7 +248,8 @@ func (l Labels) Faults(positive string) (faults map[string]bool, assumed bool, e
 			faults[label] = (sense == Yes) != (name == Good)
 			assumed = assumed || name == Unknown
 		case sense == Unknown && !isNone(label):
-			return nil, false, Ask(text.M("labels.unclear", "file", l.File, "field", read.Clip(l.Field), "label", read.Clip(label)), "positive", given)
+			unclear := text.M("labels.unclear", "file", l.File, "field", read.Clip(l.Field), "label", read.Clip(label))
+			return nil, false, cmp.Or[error](l.AskStrays(nil), Ask(unclear, "positive", given))
 		default:
 			faults[label] = sense == Bad || sense == Partial
 		}

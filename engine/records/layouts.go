@@ -45,6 +45,10 @@ var layouts = []Layout{
 		},
 	},
 	{
+		Tool: "promptfoo", Marks: "testIdx promptIdx provider.label",
+		Fields: map[string]string{"runs": "item=testIdx; system=provider.id+promptIdx+provider.label; score=success|score"},
+	},
+	{
 		Tool: "promptfoo", Marks: "testIdx promptIdx", Within: "results.results",
 		Fields: map[string]string{
 			"rag":     "question=vars.question|vars.query; contexts=vars.context|vars.contexts; answer=response.output",

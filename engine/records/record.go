@@ -43,6 +43,9 @@ func (r *Reading) Each(progress func(done, total int) error, visit func(*Record)
 	record := &Record{}
 	t.Warnings, err = r.each(func(one raw) error {
 		number++
+		if number > r.Records-r.summaries {
+			one.damage = text.M("records.summary")
+		}
 		for _, places := range r.places {
 			err := one.damage
 			if err == nil && !r.keeps(one.members) {

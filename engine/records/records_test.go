@@ -139,7 +139,7 @@ func TestANameSettlesWhatALabelMeans(t *testing.T) {
 	for field, want := range map[string]Sense{
 		"answer_correct": Good, "isCorrect": Good, "exact_match": Good, "no_error": Good, "error free": Good, "是否正确": Good,
 		"is_hallucinated": Bad, "Wrong?": Bad, "not_supported": Bad, "meta.unsupported": Bad,
-		"label": Unknown, "y": Unknown, "c": Unknown, "correct_or_wrong": Unknown,
+		"label": Unknown, "y": Unknown, "c": Unknown, "correct_or_wrong": Unknown, "grounded_problem": Unknown, "accuracyConcern": Unknown,
 	} {
 		if got := SenseIn(field, "1.0"); got != want || SenseIn(field, "No") != want.Opposite() {
 			t.Errorf("1 in %s is %v, want %v", field, got, want)

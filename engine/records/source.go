@@ -51,7 +51,11 @@ func (s source) each(visit func(raw) error) ([]text.Message, error) {
 		for i, cell := range t.Row {
 			members[i] = Member{t.Header[i], Value{Text: cell}}
 		}
-		err = cmp.Or(err, visit(raw{members, t.Line, nil, t}))
+		r := raw{members, t.Line, nil, t}
+		if len(t.Row) > 1 && slices.Equal(t.Row[1:], t.Header[1:]) && (t.Row[0] == t.Header[0] || t.Row[0] == "") {
+			r = raw{line: t.Line, damage: text.M("records.header_again")}
+		}
+		err = cmp.Or(err, visit(r))
 	}
 	return t.Warnings, cmp.Or(err, t.Err())
 }

@@ -2,6 +2,7 @@ package records
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,6 +32,8 @@ type Sheet struct {
 	source
 	byPath map[string]*Field
 	first  raw
+	// summaries counts the last records, which only sum up the others.
+	summaries int
 }
 
 // Field is what the records hold at one path.
@@ -47,23 +50,26 @@ type Field struct {
 	filled, many, twice bool
 	seenIn              int  // the last record that had it
 	skips               bool // somewhere a number is not the one before plus 1
-	last                float64
+	fractions           bool // some number is not whole
+	last, sum, largest  float64
 }
 
 // Survey reads a file once, to learn its fields. progress may stop it.
 func Survey(f input.File, form *Form, o Options, progress func(done, total int) error) (*Sheet, error) {
 	s := &Sheet{source: source{f, form, o}, byPath: map[string]*Field{}}
 	var damage error
+	var last tail
 	_, err := s.each(func(r raw) error {
-		s.see(r)
+		last.add(s, r)
 		if r.damage != nil && damage == nil {
-			damage = s.at(r, s.Records, r.damage)
+			damage = s.at(r, s.Records+len(last), r.damage)
 		}
-		if s.Records > maxRecords {
+		if s.Records+len(last) > maxRecords {
 			return text.M("records.too_many", "file", f.Name, "limit", maxRecords)
 		}
 		return progress(s.Records, s.Records+100_000) // the total is not known yet
 	})
+	last.end(s)
 	switch {
 	case err != nil:
 		return nil, err
@@ -178,11 +184,13 @@ func (f *Field) count(v Value, table *read.Table) {
 	if err == nil || isAmbiguous(err) { // which is refused once its field is used
 		f.skips = f.skips || f.Numbers > 0 && x != f.last+1
 		f.Numbers, f.last = f.Numbers+1, x
-	} else if _, isGrade := Grade(word); isGrade {
-		f.Grades++
+	} else if grade, isGrade := Grade(word); isGrade {
+		f.Grades, x = f.Grades+1, grade
 	} else {
 		f.Words++
+		return
 	}
+	f.sum, f.largest, f.fractions = f.sum+x, max(f.largest, math.Abs(x)), f.fractions || x != math.Floor(x)
 }
 
 // Single reports whether the field has one plain value in each record.

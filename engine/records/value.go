@@ -85,8 +85,9 @@ func valuesOf(members []Member) []Value {
 	return values
 }
 
-// find follows a dotted path, in which [] is each item of a list or an object and
-// [0] the first. A name may hold dots itself, as the columns that pandas flattens do.
+// find follows a dotted path, in which [] is each item of a list or an object,
+// [0] the first and [-1] the last. A name may hold dots itself, as the columns that
+// pandas flattens do.
 func find(members []Member, path string) (v Value, found bool) {
 	for _, m := range members {
 		rest, named := strings.CutPrefix(path, m.Name)
@@ -111,6 +112,9 @@ func (v Value) follow(path string) (Value, bool) {
 	members, kind, _ := v.open()
 	if index != "" {
 		i, err := strconv.Atoi(index)
+		if i < 0 {
+			i += len(members)
+		}
 		if err != nil || i < 0 || i >= len(members) {
 			return Value{}, false
 		}
@@ -145,6 +149,20 @@ func named(members []Member, names ...string) (Value, bool) {
 // textNames are where a retriever's document, or a chat's message, keeps its text.
 var textNames = []string{"page_content", "text", "content", "contents", "content_with_weight", "context", "passage", "node"}
 
+// replyPaths are where the whole reply of a model's server keeps its text.
+var replyPaths = []string{"choices[].message.content", "choices[].text", "candidates[].content.parts", "message.content"}
+
+// Prose gives v as one text, and reports whether it could. It never gives an object as
+// it is spelled.
+func (v Value) Prose() (prose string, readable bool) {
+	members, kind, _ := v.open()
+	if kind == 0 || kind == '[' && !v.Nested && !holdsTexts(v.Text) {
+		return strings.TrimSpace(v.Text), true
+	}
+	texts, readable := flatten(members, kind)
+	return strings.TrimSpace(strings.Join(texts, "\n")), readable
+}
+
 // texts gives the texts in v, of which plain text is one. An object stands for its
 // title and text.
 func (v Value) texts() ([]string, error) {
@@ -169,7 +187,12 @@ func flatten(members []Member, kind byte) (texts []string, ok bool) {
 	title, _ := named(members, "title")
 	if kind != '[' {
 		body, found := named(members, textNames...)
-		if !found {
+		for _, path := range replyPaths {
+			if !found {
+				body, found = find(members, path)
+			}
+		}
+		if !found || len(body.items) > 1 { // of several replies, none is the one
 			return nil, false
 		}
 		members = []Member{{Value: body}}

@@ -17,7 +17,7 @@ const usualWrappers = "data|rows|records|items"
 // numbers. It is nil if the object is itself a record.
 func (s source) wrapped(members []Member) []Value {
 	typed, _ := ParsePairs("fields", s.options.Fields)
-	if path, given := typed.Get("records"); given {
+	if path, given := typed.Get(RecordsSetting); given {
 		list, _ := find(members, strings.TrimSuffix(path, "[]")+"[]")
 		return list.items
 	}

@@ -113,10 +113,10 @@ func surveyResults(in *experiment.Input) (sheets []*records.Sheet, err error) {
 	return sheets, nil
 }
 
-func findSides(in *experiment.Input) (sides [2]logs.Side, names []string, err error) {
+func findTasks(in *experiment.Input) (tasks []logs.Task, names []string, err error) {
 	sheets, err := surveyResults(in)
 	if err != nil {
-		return sides, nil, err
+		return nil, nil, err
 	}
 	a, b := in.Text("a"), in.Text("b")
 	if !in.Own { // the example's first two systems that are left
@@ -126,7 +126,7 @@ func findSides(in *experiment.Input) (sides [2]logs.Side, names []string, err er
 		}
 		b = cmp.Or(b, append(left, "")[0])
 	}
-	return logs.FindSides(sheets, func(sheet *records.Sheet, form *records.Form) (*records.Reading, error) {
+	return logs.FindTasks(sheets, func(sheet *records.Sheet, form *records.Form) (*records.Reading, error) {
 		o := in.RecordOptions(form)
 		o.Knobs["a"], o.Knobs["b"] = a, b
 		if o.Knobs["item"] == logs.EachRow && sheet.Field(logs.EachRow) == nil {
@@ -139,18 +139,22 @@ func findSides(in *experiment.Input) (sides [2]logs.Side, names []string, err er
 type pairsKey struct{ read, a, b string }
 
 func runCompare(in *experiment.Input) (*CompareResult, error) {
-	sides, names, err := findSides(in)
+	tasks, names, err := findTasks(in)
 	if err != nil {
 		return nil, err
 	}
+	sides, compared := tasks[0].Sides, map[string]bool{}
+	for _, task := range tasks {
+		compared[task.Sides[0].File.Name()], compared[task.Sides[1].File.Name()] = true, true
+	}
 	for _, f := range in.FilesWith(records.Extensions()...) {
-		if f.Name != sides[0].File.Name() && f.Name != sides[1].File.Name() {
+		if !compared[f.Name] {
 			in.Skip(f)
 		}
 	}
 	pairs, err := experiment.Cached(in, pairsKey{in.ReadKey(logs.Runs), sides[0].Name, sides[1].Name}, in.Files, func() (*logs.Pairs, int64, error) {
-		pairs, err := logs.Pair(sides, in.Text("item") == logs.EachRow, in.Progress)
-		return pairs, 64 * int64(sides[0].File.Records), err
+		pairs, err := logs.PairTasks(tasks, in.Text("item") == logs.EachRow, in.Progress)
+		return pairs, 64 * int64(len(tasks)*sides[0].File.Records), err
 	})
 	if err != nil {
 		return nil, err

@@ -122,6 +122,9 @@ func positiveLabels(in *experiment.Input, labels records.Labels) ([]string, erro
 		return labels.Pick(in.Text("positive"))
 	}
 	worded := slices.ContainsFunc(labels.Words, func(label string) bool { return !records.SenseOf(label).YesOrNo() && !records.Same(label, "-1") })
+	if err := labels.AskStrays(nil); err != nil {
+		return nil, err
+	}
 	if picked, err := labels.Pick("true"); err == nil && !worded {
 		return picked, nil
 	}

@@ -50,7 +50,7 @@ func TestEvaluateOnOwnTables(t *testing.T) {
 		{Name: "gaps", Files: table("0.8\n", "0.8\n1,NA\n,0.3\n"), Metrics: want, Warning: "2 of 6 records were skipped. s.csv, line 6"},
 		{Name: "second table", Files: append([]string{"a.csv", "name\nx\n"}, table()...), Metrics: want, Warning: "A file was skipped. a.csv"},
 		{Name: "one class", Files: table("\n1,", "\n0,"), Metrics: map[string]float64{"auroc": math.NaN(), "auc_pr": math.NaN()}, Warning: "one class"},
-		{Name: "third label", Files: table("0,0.1", "unsure,0.1"), Failure: "Set positive=… to one of: unsure, 0, 1"},
+		{Name: "third label", Knobs: fields("missing="), Files: table("0,0.1", "unsure,0.1"), Failure: "Set positive=… to one of: unsure, 0, 1"},
 		{Name: "none is a label", Knobs: map[string]string{"positive": "1"}, Files: table("\n0,", "\nnone,"), Metrics: want},
 		{Name: "None beside yes and no", Files: table("0.8\n", "0.8\nNone,0.9\n1,None\n"), Metrics: want, Warning: "2 of 6 records"},
 		{Name: "infinity as R and JavaScript spell it", Files: table("0.1", "-Inf", "0.8", "Infinity"), Metrics: map[string]float64{"auroc": 0.75}},

@@ -28,7 +28,7 @@ func TestJudgeOnOwnTables(t *testing.T) {
 	labtest.Check(t, "judge", []labtest.Case{
 		{Name: "clean", Files: table(), Metrics: want},
 		{Name: "as arenas write them", Files: table(",A", ",[[A]]", "B,", "model_b,", "\n,", "\nNA,"), Metrics: want},
-		{Name: "pass against 1.0", Files: table("A\n", "PASS\n", "B\n", "fail\n", "A,", "1.0,", "B,", "0.0,"), Metrics: want},
+		{Name: "pass against 1.0", Knobs: fields("yes=good"), Files: table("A\n", "PASS\n", "B\n", "fail\n", "A,", "1.0,", "B,", "0.0,"), Metrics: want},
 		{Name: "a scale", Files: table("A", "5", "B", "1"), Metrics: want},
 		{Name: "the other verdict", Knobs: map[string]string{"positive": "b"}, Files: table(), Metrics: map[string]float64{"rate": 0.6875}},
 		{Name: "no verdict", Files: table("A,A", "A,\nA,A"), Metrics: want, Warning: "line 2"},

@@ -145,10 +145,11 @@ func (e *edit) moveTo(l link.Link) {
 }
 
 func (e *edit) give(files []input.File) {
-	names, wanted := workspace.Names(files), e.desk.Open(e.link, "").Files
+	place := e.desk.Open(e.link, "")
+	names, wanted := workspace.Names(files), place.Files
 	_, _, missing := e.workspace.Named(e.reader, wanted)
 	var unread []string
-	e.desk.Refile(func() { unread = e.workspace.Add(e.reader, files) })
+	e.desk.Refile(func() { unread = e.workspace.Add(e.reader, files, place.HasWork()) })
 	recorded := workspace.RecordedRuns(files[len(files)-1])
 	switch {
 	case slices.ContainsFunc(names, func(name string) bool { return slices.Contains(missing, name) }):

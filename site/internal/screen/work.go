@@ -59,6 +59,12 @@ func gist(c *kit.Ctx, scope string, params link.Link) string {
 		return c.T("work.n_lessons", "n", len(slices.Compact(slices.Sorted(slices.Values(lessons)))))
 	case work.Files:
 		return kit.Clip(strings.Join(params.Files(), ", "), 80)
+	case work.Choices:
+		var pairs []string
+		for _, name := range params.Only(link.IsKnob).Names() {
+			pairs = append(pairs, name+" = "+kit.Clip(params.Get(name), 40))
+		}
+		return kit.Clip(strings.Join(pairs, ", "), 120)
 	}
 	var values []string
 	for _, name := range params.Filled().Names() {
@@ -74,7 +80,7 @@ func YourWork(c *kit.Ctx, s panel.Sources) Drawing {
 		add := func(kind string, where g.Node, what string, buttons g.Node) {
 			rows = append(rows, h.Li(kit.Span("work-kind", g.Text(c.T("work.kind."+kind))), where, kit.Span("work-gist", g.Text(what)), buttons))
 		}
-		for _, kind := range []string{work.Answers, work.Labels, work.Text, work.Files} {
+		for _, kind := range []string{work.Answers, work.Labels, work.Text, work.Choices, work.Files} {
 			for _, scope := range s.Place.Scopes(kind) {
 				if what := gist(c, scope, s.Place.Get(scope)); what != "" {
 					add(kind, whereKept(c, scope), what, nil)
@@ -106,6 +112,9 @@ func YourWork(c *kit.Ctx, s panel.Sources) Drawing {
 // whereKept links to the page that a scope belongs to.
 func whereKept(c *kit.Ctx, scope string) g.Node {
 	kind, id, _ := strings.Cut(scope, "/")
+	if kind == work.Choices && !strings.HasPrefix(id, "lesson/") {
+		id, _, _ = strings.Cut(id, "/")
+	}
 	to, words := c.Link.To(id), c.T("lab.lessons")
 	_, isPage := pages.Find(id)
 	switch {

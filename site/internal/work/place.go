@@ -66,7 +66,7 @@ func (p Place) pasted(l link.Link) link.Link {
 }
 
 func (p Place) scope(kind string) string {
-	if kind != Choices {
+	if kind != Choices || p.answers != "" {
 		return kind + "/" + p.id
 	}
 	names := strings.Join(slices.Sorted(slices.Values(p.Files)), "/")
@@ -140,6 +140,11 @@ func (p Place) Whole() link.Link {
 		whole = whole.Merge(p.held(scope).Without(whole.Names()...))
 	}
 	return whole.WithFiles(p.Files)
+}
+
+// HasWork reports whether the user has typed or labelled here.
+func (p Place) HasWork() bool {
+	return p.scopes[p.scope(Text)] != "" || p.page.Labelled && p.scopes[Labels] != ""
 }
 
 // Asides lists what was set aside from this place.

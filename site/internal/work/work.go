@@ -75,7 +75,12 @@ func KindOf(scope string) string {
 
 // Any reports whether there is something that the user would miss.
 func (w *Work) Any() bool {
-	return slices.ContainsFunc([]string{Text, Labels, Choices, Answers, aside}, func(kind string) bool { return len(w.Scopes(kind)) > 0 })
+	for scope := range w.scopes {
+		if KindOf(scope) == Choices && len(w.Get(scope).Knobs()) > 0 || slices.Contains([]string{Text, Labels, Answers, aside}, KindOf(scope)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Model gives the name of the user's model that answers, and its last address.

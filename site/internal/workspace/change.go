@@ -16,11 +16,12 @@ import (
 
 // Add takes files that were dropped on an experiment's page, or with "" on any other.
 // They displace those that they do not go with, which are kept aside. It returns the
-// names of those that the page has no use for, which belong to no page.
-func (w *Workspace) Add(experiment string, files []input.File) (unread []string) {
+// names of those that the page has no use for, which belong to no page. A page that is idle,
+// having neither files nor work, takes even those, so that its run says what it would read.
+func (w *Workspace) Add(experiment string, files []input.File, hasWork bool) (unread []string) {
 	e, _ := lab.Find(experiment)
 	w.settle(e)
-	given, others := gather(experiment, files), len(w.inUse(e)) > 0
+	given, others := gather(experiment, files), hasWork || len(w.inUse(e)) > 0
 	for _, it := range given {
 		others = others || it.recognisedBy(e)
 	}

@@ -31,6 +31,7 @@ export class Address {
   private written: string = location.hash;
   private lastWrite = -WRITE_MS;
   private timer = 0;
+  private pushed = false;
 
   /** moved is called when the user goes back, goes forward or edits the address. Each entry of the history gets state. */
   constructor(
@@ -47,10 +48,14 @@ export class Address {
     addEventListener("hashchange", follow);
   }
 
-  /** Makes a new entry in the history, unless the page is in a frame, whose history is its deck's. */
+  /**
+   * Makes a new entry in the history, unless the page is in a frame, whose history is its deck's.
+   * A change of the work alone makes one only if it is the first, so that Back does not leave at once.
+   */
   push(link: string): void {
     if (this.timer) this.write("replaceState");
-    const same = link === this.link;
+    const same = link === this.link && this.pushed;
+    this.pushed = true;
     this.link = link;
     this.write(same || parent !== window ? "replaceState" : "pushState");
   }

@@ -71,7 +71,8 @@ async function answer(session: Session, id: number): Promise<void> {
   const [experiment, params] = split(session.address.link);
   const knobs = [...params].filter(([name]) => !/^(ui\..*|lang|theme|embed|show)$/.test(name));
   try {
-    if (session.work.begun) throw new Error("The user has work or files in this frame, so its results stay in it.");
+    if (session.work.begun)
+      throw new Error("The user has opened files or done work in this frame, so its results stay in it.");
     tell({
       groundlab: 1,
       type: "result",

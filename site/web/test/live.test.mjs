@@ -1,44 +1,10 @@
 // live.html against a scripted server, which tests the protocol and stands for no model.
 import assert from "node:assert/strict";
-import { createServer } from "node:http";
-import { download, drop, engineWorker, finish, live, metric, open, settled } from "./browser.mjs";
+import { download, drop, engineWorker, finish, live, metric, open, settled, visit } from "./browser.mjs";
+import { connect, press, serve } from "./server.mjs";
 import { browser, test } from "./suite.mjs";
 
 const ASK = "#/ask?people=2&samples=0";
-
-/** script(n) gives the nth question "hang", a status, or a status with the body of its reply. */
-async function serve(t, { script = () => 200, cors = true } = {}) {
-  const server = { questions: [], keys: new Set(), script };
-  const http = createServer(async (request, response) => {
-    if (cors) response.setHeader("Access-Control-Allow-Origin", "*");
-    response.setHeader("Access-Control-Allow-Headers", "authorization, content-type");
-    const body = Buffer.concat(await request.toArray()).toString();
-    if (request.method === "OPTIONS") return response.end();
-    server.keys.add(request.headers.authorization);
-    if (request.url === "/v1/models")
-      return response.end(JSON.stringify({ data: [{ id: "first" }, { id: "second" }] }));
-    const [status, given] = [body.includes("Say hello") ? 200 : server.script(server.questions.push(body))].flat();
-    if (status === "hang") return;
-    const message = { role: "assistant", content: "<img src=x> I don't know." };
-    const reply = status === 200 ? { choices: [{ message, finish_reason: "stop" }] } : { error: { message: "no" } };
-    response.writeHead(status).end(JSON.stringify(given ?? reply));
-  });
-  await new Promise((resolve) => http.listen(0, "127.0.0.1", resolve));
-  t.after(() => http.close().closeAllConnections());
-  return Object.assign(server, { address: `127.0.0.1:${http.address().port}` });
-}
-
-async function press(page, selector) {
-  await page.click(selector);
-  return settled(page);
-}
-
-async function connect(page, address, key = "") {
-  await page.fill("#model-address", address);
-  await page.fill("#model-key", key);
-  await press(page, "#model-connect");
-  return page.textContent("#model-test");
-}
 
 test("calls start on a click, and their recording gives the same result in the sealed page", async (t) => {
   const server = await serve(t);
@@ -156,5 +122,49 @@ test("index.html reaches not even this machine, and says where a model belongs",
   assert.equal(server.keys.size, 0);
   await drop(page, "small.gguf", "GGUF");
   await page.locator("#toast").getByText("live.html").waitFor();
+  await page.close();
+});
+
+test("finished calls outlast a reload and a server that is down, and never give way to the built-in model", async (t) => {
+  const server = await serve(t, { script: (n) => (n > 5 ? 401 : 200) });
+  const page = await open(browser, ASK, { address: live });
+  await connect(page, server.address, "sk-a-long-secret");
+  await press(page, "#spend");
+  const kept = async () => {
+    assert.equal(await settled(page), "error");
+    assert.match(await page.textContent("#notices"), /5 finished calls to first are kept/);
+    assert.equal(await page.locator("[data-metric]").count(), 0);
+  };
+  await page.reload();
+  await kept();
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(sessionStorage)), /long-secret/);
+  assert.equal(await page.inputValue("#model-address"), `http://${server.address}/v1`);
+  await connect(page, (await serve(t, { cors: false })).address);
+  await kept();
+
+  server.script = () => 200;
+  await connect(page, server.address);
+  const answered = server.questions.slice(0, 5);
+  assert.equal(await press(page, "#spend"), "ready");
+  assert.equal(server.questions.filter((question) => answered.includes(question)).length, 5);
+  await page.reload();
+  assert.equal(await metric(page, "abstained"), 1);
+
+  const shared = await open(browser, `#${(await page.getAttribute("#copy-link", "data-copy")).split("#")[1]}`);
+  assert.match(await shared.textContent("#lacks"), /own model/);
+  await visit(page, "#/work");
+  const saved = await download(page, "[data-download='groundlab-work.json']");
+  await drop(shared, saved.name, saved.bytes.toString());
+  assert.equal(await metric(shared, "abstained"), 1);
+  assert.equal(await press(shared, "#model-off"), "ready");
+  assert.match(await shared.textContent("#model-in-use"), /SmolLM/);
+  await Promise.all([page.close(), finish(shared)]);
+});
+
+test("a GGUF file that is dropped on the home page shows how it went", async () => {
+  const page = await open(browser, "#/", { address: live });
+  await drop(page, "junk.gguf", "not a model");
+  await settled(page);
+  assert.match(await page.textContent("#model-test"), /junk\.gguf is not a model/);
   await page.close();
 });

@@ -38,7 +38,7 @@ test("WikiBio gives the published AUC-PR", { skip: wikibio.skip }, async () => {
 const references = shared("data/references");
 test("the cited references give their AUROC, and another column can be picked", { skip: references.skip }, async () => {
   const page = await borrow("#/evaluate?score=verdict");
-  await drop(page, "#folder", references.path);
+  await page.setInputFiles("#folder", references.path);
   await page.locator("#question").getByRole("button", { name: "neural_ans1_prob" }).click();
   await says(page, "neural_ans1_prob");
   near(await metric(page, "auroc"), 0.878, 0.0005);

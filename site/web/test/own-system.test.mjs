@@ -78,18 +78,16 @@ test("a pasted case is shaded, and a new paste starts afresh", async () => {
 test("labels narrow the corrected rate, and one can be undone", async () => {
   const page = await borrow("#/check-rag?ui.lead=label");
   const width = async () => {
-    const { metrics } = await page.evaluate(() => {
-      const marks = new URLSearchParams(location.hash.split("?")[1]).get("marks");
-      return groundlab.run("check-rag", { marks });
-    });
+    const { metrics } = JSON.parse((await download(page, "[data-download='check-rag.json']")).bytes);
     return metrics.rate_high - metrics.rate_low;
   };
+  const own = await metric(page, "labelled");
   await click(page, "#mark-unsupported");
   const first = await width();
   for (let i = 0; i < 12; i++) await click(page, "#mark-supported");
   assert.ok((await width()) < first);
   await click(page, "#mark-undo");
-  assert.match(page.url(), /marks=10{11}(&|$)/);
+  assert.equal(await metric(page, "labelled"), own + 12);
   await giveBack(page);
 });
 

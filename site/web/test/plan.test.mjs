@@ -27,7 +27,7 @@ test("a study and then a plan are both used, and a corrected citation replays", 
   await page.click("#cite-duplicate_key_rows");
   await page.selectOption("select#cite-duplicate_key_rows", { label: "5.1 Date logic" });
   await sees(finding, "edit-checks §5.1");
-  assert.match(decodeURIComponent(page.url()), /cite=duplicate_key_rows:5\.1/);
+  assert.match(decodeURIComponent(await page.getAttribute("#copy-work", "data-copy")), /cite=duplicate_key_rows:5\.1/);
 
   const trace = await download(page, '[data-download="audit-trace.jsonl"]');
   await visit(page, "#/replay");

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { dist, index, open, PROJECTOR, settled } from "./browser.mjs";
+import { host as serve } from "./host.mjs";
 import { browserWith, test } from "./suite.mjs";
 
 // Playwright can lose track of a frame that changes process, as a sandboxed one does when a deck reloads it.
@@ -129,6 +130,54 @@ test("nothing from a user's files reaches the parent page", async () => {
   );
   assert.match(refusal, /opened files/);
   assert.doesNotMatch(await deck.evaluate(() => JSON.stringify(heard)), /marmot/);
+  await deck.close();
+});
+
+test("what is typed in a frame reaches neither its parent nor its address, also after a reload", async (t) => {
+  const site = await serve({ "/": dist });
+  t.after(site.close);
+  const browser = await browserWith(FLAGS);
+  for (const sandbox of ["allow-scripts", "allow-scripts allow-same-origin"]) {
+    const deck = await host(browser, frame("#/check-text", sandbox).replace(index, `${site.origin}/`));
+    const [, inner] = deck.frames();
+    await settled(inner);
+    await inner.fill("#knob-answer", "The marmot sleeps.");
+    await inner.fill("#knob-samples", "It sleeps.");
+    await inner.locator(".origin-label", { hasText: "Your text" }).waitFor();
+    assert.equal(await inner.locator("#unkept").count(), sandbox === "allow-scripts" ? 1 : 0);
+    await inner.setInputFiles("#files", { name: "marmot.jsonl", mimeType: "text/plain", buffer: Buffer.from("{}") });
+    await settled(inner);
+    await inner.evaluate(() => location.reload());
+    await deck.waitForFunction(() => heard.filter((message) => message.fresh).length === 2);
+    await settled(inner);
+    await deck.evaluate(() => groundlabDeck.result(document.querySelector("iframe")).catch(() => {}));
+    assert.doesNotMatch(inner.url() + (await deck.evaluate(() => JSON.stringify(heard))), /marmot/);
+    await deck.close();
+  }
+});
+
+test("an embedded chat can be typed into, even in a sandbox that forbids forms", async () => {
+  const deck = await host(await browserWith(FLAGS), frame("#/chat?embed=1&say=How many subjects are there?"));
+  const [, inner] = deck.frames();
+  await settled(inner);
+  await inner.fill("#question", "How many subjects have adverse events?");
+  await inner.press("#question", "Enter");
+  await inner.locator("#figure", { hasText: /subjects are there.*subjects have adverse events\?/s }).waitFor();
+  await deck.close();
+});
+
+test("a figure that is embedded from a host opens offline", async (t) => {
+  const site = await serve({ "/": dist });
+  t.after(site.close);
+  const browser = await browserWith(FLAGS);
+  const page = await open(browser, "#/generate?ui.embed=1", { address: `${site.origin}/` });
+  const deck = await host(browser, await page.textContent("#embed-code"));
+  await page.close();
+  await settled(deck.frames()[1]);
+  await deck.frames()[1].waitForFunction(() => navigator.serviceWorker.controller);
+  site.close();
+  await deck.reload();
+  assert.equal(await settled(deck.frameLocator("iframe")), "ready");
   await deck.close();
 });
 

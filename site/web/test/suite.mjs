@@ -45,12 +45,17 @@ export async function borrow(link = "#/") {
   return page;
 }
 
-/** Takes back a page that must have had no error and made no request, and removes its files. */
+/** Takes back a page that must have had no error and made no request, and removes its files and work. */
 export async function giveBack(page) {
   await visit(page, "#/data");
   const files = page.locator("#files-given [data-remove]");
   while ((await files.count()) > 0) {
     await files.first().dispatchEvent("click");
+    await settled(page);
+  }
+  if (await page.evaluate(() => sessionStorage.length)) {
+    await visit(page, "#/work?ui.clear=1");
+    await Promise.all([page.waitForEvent("load"), page.click("#clear-work-now")]);
     await settled(page);
   }
   await page.$eval("#toast", (toast) => toast.replaceChildren());

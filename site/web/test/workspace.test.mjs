@@ -7,7 +7,6 @@ import { borrow, browser, giveBack, test } from "./suite.mjs";
 
 const SCORES = "label,score\n1,0.9\n0,0.2\n1,0.6\n0,0.7\n";
 const listed = (page) => page.locator("#files-read .file-name").allTextContents();
-const params = (page) => new URLSearchParams(page.url().split("?")[1]);
 
 async function follow(page, selector) {
   await page.click(selector);
@@ -39,8 +38,9 @@ test("two JSON files dropped while the page is busy are both kept", async () => 
   const answer = (id) => JSON.stringify({ id, answer: "She swims.", samples: ["She swims.", "She dives."] });
   await drop(page, "one.json", answer("a"));
   await drop(page, "two.json", answer("b"));
+  await follow(page, "#pool-files");
   assert.equal(await metric(page, "sentences"), 2);
-  assert.deepEqual(await listed(page), ["one.json", "two.json"]);
+  assert.deepEqual(await listed(page), ["two.json", "one.json"]);
   await giveBack(page);
 });
 
@@ -94,7 +94,8 @@ test("a student's id and work outlive a detour, a reload and Back", async () => 
   await settled(page);
   await follow(page, ".labs .lab-lessons");
   assert.equal(await page.inputValue("#student"), "s7");
-  assert.equal(params(page).get("ui.my.grounding"), "b");
+  await visit(page, "#/lesson/grounding?step=1");
+  assert.equal(await page.locator("button.choice").count(), 0);
 
   await visit(page, "#/lesson/grounding?step=1&student=someone-else");
   assert.ok((await page.locator("button.choice").count()) > 1);

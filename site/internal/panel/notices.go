@@ -53,7 +53,7 @@ func (p *Panel) askForOwn() g.Node {
 
 // displaced says what the last drop has set aside, and offers it back.
 func (p *Panel) displaced() g.Node {
-	if p.Reader.Experiment == "" {
+	if len(p.Files) == 0 {
 		return nil
 	}
 	return Displaced(p.Ctx, p.Workspace.Displaced(p.Reader.Experiment), p.Reader.Takes != kit.OneFile)

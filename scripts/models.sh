@@ -141,13 +141,13 @@ record_all() {
 
 	serve SmolLM2-360M-Instruct --ctx-size 8192
 	record_ask $grounding/ask-360M.jsonl
-	record $grounding/check-rag.jsonl check-rag --example english trial=true
+	record engine/lab/yours/recordings/check-rag.jsonl check-rag --example english trial=true
 	record engine/lab/verifier/recordings/rank-samples.jsonl rank-samples live=true
 	stop
 
 	serve SmolLM2-1.7B-Instruct --ctx-size 8192
 	record_ask $grounding/ask-1.7B.jsonl
-	record $grounding/check-text.jsonl check-text "question=Who was Sophie Germain?"
+	record engine/lab/yours/recordings/check-text.jsonl check-text "question=Who was Sophie Germain?"
 	record_agent engine/lab/audit/recordings
 	stop
 

@@ -67,6 +67,8 @@ type Request struct {
 	// Progress is called several times a second. Either may be nil.
 	Meanwhile func(Frame)
 	Progress  func(done, total int)
+
+	listener func(*kit.Ctx, text.Message)
 }
 
 type (
@@ -93,7 +95,7 @@ func (r Request) ctx() *kit.Ctx {
 		lang = text.Chinese
 	}
 	c := kit.NewCtx(link.Parse(r.Link), lang, r.Narrow)
-	c.Base, c.Halt = r.Base, kit.Halt(r.Halt)
+	c.Base, c.Halt, c.Listener = r.Base, kit.Halt(r.Halt), r.listener
 	return c
 }
 

@@ -46,6 +46,9 @@ type Ctx struct {
 	// Downloads collects what the view's buttons save, by file name.
 	Downloads map[string]func(io.Writer) error
 
+	// Listener, unless nil, hears each message as it is worded, so that a test can hold it to the figures.
+	Listener func(*Ctx, text.Message)
+
 	terms *glossing // nil unless the prose links the glossary
 }
 

@@ -14,7 +14,16 @@ import (
 func (c *Ctx) T(id string, pairs ...any) string { return c.Say(text.M(id, pairs...)) }
 
 // Say words a message that the engine gave.
-func (c *Ctx) Say(m text.Message) string { return prose.Catalog().Format(c.Lang, m) }
+func (c *Ctx) Say(m text.Message) string {
+	c.tell(m)
+	return prose.Catalog().Format(c.Lang, m)
+}
+
+func (c *Ctx) tell(m text.Message) {
+	if c.Listener != nil {
+		c.Listener(c, m)
+	}
+}
 
 // Has reports whether there is a message with that id.
 func (c *Ctx) Has(id string) bool { return prose.Catalog().Has(id) }
@@ -44,11 +53,13 @@ func (c *Ctx) Term(kind, name string) string {
 // P words a message as inline HTML. The message may use **bold** and `code`. A
 // value is never read as markup, but it may be a node, such as a link.
 func (c *Ctx) P(id string, pairs ...any) g.Node {
+	c.tell(text.M(id, pairs...))
 	return c.Markup(prose.Catalog().Template(c.Lang, id), text.M(id, pairs...).Values)
 }
 
 // Paragraphs is P for a message with line breaks: each line is a paragraph.
 func (c *Ctx) Paragraphs(id string, pairs ...any) g.Node {
+	c.tell(text.M(id, pairs...))
 	return c.Lines(prose.Catalog().Template(c.Lang, id), text.M(id, pairs...).Values)
 }
 

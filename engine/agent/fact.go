@@ -19,8 +19,10 @@ type Fact struct {
 	// About names the datasets that the value describes, where the key does not
 	// start with the name of one, as dm.subjects does.
 	About []string `json:"about,omitempty"`
-	Call  Call     `json:"-"`
-	Step  int      `json:"-"`
+	// Unit is needed only where the key does not end with it.
+	Unit Unit `json:"-"`
+	Call Call `json:"-"`
+	Step int  `json:"-"`
 }
 
 // AllDatasets stands in [Fact.About] for a total, which belongs to no one dataset.

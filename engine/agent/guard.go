@@ -24,11 +24,11 @@ type Violation struct {
 //
 // In prose the fact's label follows the value in its sentence, as in "306 [F1]",
 // "seven datasets [F2]" or "§3.1 [F9]". A sentence that names datasets must name
-// the fact's. Any other word with a digit in it, such as a date or a subject's
+// the fact's, and a count of rows may not be called one of subjects. Any other word with a digit in it, such as a date or a subject's
 // id, must occur in a tool's result.
 //
-// The guard does not read: it passes a true count of AE's rows that is called a
-// count of its subjects.
+// The guard does not read: it passes a true count of all events that is called a
+// count of the serious ones, and any sentence with no number in it.
 func Guard(answer Message, steps []Step) []Violation { return inspect(answer, steps).violations }
 
 type guard struct {
@@ -56,15 +56,15 @@ func inspect(answer Message, steps []Step) *guard {
 	for line := range strings.Lines(answer.Content) {
 		g.statement = text.M("verbatim", "text", strings.TrimSpace(line))
 		for _, claim := range reader.claims(line) {
-			g.check(claim.ref, claim.others)
+			g.check(claim)
 		}
 	}
 	return g
 }
 
-// check is the whole rule. others are the datasets that the words around ref name,
-// if the fact is about none of them.
-func (g *guard) check(ref Ref, others []string) {
+// check is the whole rule.
+func (g *guard) check(c claim) {
+	ref, others := c.ref, c.others
 	fact, exists := g.facts[ref.Fact]
 	var why text.Message
 	switch {
@@ -78,6 +78,8 @@ func (g *guard) check(ref Ref, others []string) {
 		why = text.M("agent.guard.differs", "stated", ref, "fact", fact.Label(), "value", fact.Value.Message())
 	case len(others) > 0:
 		why = text.M("agent.guard.other_dataset", "stated", ref, "fact", fact.Label(), "key", fact.Key, "named", others)
+	case c.unit != "":
+		why = text.M("agent.guard.not_"+string(c.unit), "stated", ref, "fact", fact.Label())
 	default:
 		g.backed++
 		return
@@ -89,7 +91,7 @@ func (g *guard) check(ref Ref, others []string) {
 func (g *guard) value(v any) {
 	switch v := v.(type) {
 	case Ref:
-		g.check(v, nil)
+		g.check(claim{ref: v})
 	case Value:
 		g.value(Ref{Value: v})
 	case int:

@@ -14,6 +14,8 @@ type proseReader struct {
 	datasets []string
 	// seen holds the words of the tools' results, and each pair of neighbours.
 	seen map[string]bool
+	// item is the number of the last line of a numbered list.
+	item *int
 }
 
 // claim is a value in a line, from one byte to another, with the fact given for it.
@@ -22,10 +24,12 @@ type claim struct {
 	from, to int
 	// others are the datasets that its sentence names in place of the fact's.
 	others []string
+	// unit is what its sentence says that it counts, if the fact counts the other.
+	unit Unit
 }
 
 func newProseReader(facts map[int]Fact, steps []Step) proseReader {
-	r := proseReader{facts: facts, datasets: datasetsOf(steps), seen: map[string]bool{"ISO 8601": true}}
+	r := proseReader{facts: facts, datasets: datasetsOf(steps), seen: map[string]bool{"ISO 8601": true}, item: new(0)}
 	for _, step := range steps {
 		if step.Err != nil {
 			continue // an error repeats what the model itself sent
@@ -62,7 +66,7 @@ func (r proseReader) claims(line string) []claim {
 	for _, s := range r.scan(line) {
 		paired := r.pair(s.tokens)
 		for i := range paired {
-			paired[i].others = r.otherDatasets(line, s, paired, i)
+			paired[i].others, paired[i].unit = r.otherDatasets(line, s, paired, i), r.otherUnit(line, s, paired[i])
 		}
 		claims = append(claims, paired...)
 	}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,7 +43,7 @@ func (r proseReader) scan(line string) []sentence {
 	var sentences []sentence
 	var s sentence
 	previous := "" // the last Latin word
-	for at := listNumber(line); at < len(line); {
+	for at := r.listNumber(line); at < len(line); {
 		tokens, to := r.tokensAt(line, at, previous, quoted)
 		s.tokens = append(s.tokens, tokens...)
 		piece := line[at:to]
@@ -143,6 +144,9 @@ type quotation struct {
 	end int
 }
 
+// copiedFact is what follows the label of a fact that is written as a tool writes it.
+var copiedFact = regexp.MustCompile(`^ ([A-Za-z]\w*\.[\w.]+) = [\d.]*\d`)
+
 // quotations finds, by where they start, the facts that a line gives word for
 // word: a text or a citation before its label, or a whole fact as a tool wrote it.
 func (r proseReader) quotations(line string) map[int]quotation {
@@ -160,6 +164,11 @@ func (r proseReader) quotations(line string) map[int]quotation {
 		if after, ok := strings.CutPrefix(line[at:], whole); ok && wordStarting("0"+after) == "0" {
 			to := at + len(whole)
 			found[at] = quotation{token{kind: settled, claim: claim{ref: fact.Ref(), from: to - len(withoutMarkup(fact.Value.plain())), to: to}}, to}
+			continue
+		}
+		if other := copiedFact.FindStringSubmatch(line[at+size:]); other != nil && other[1] != fact.Key {
+			to := at + size + len(other[0])
+			found[at] = quotation{token{kind: settled, claim: claim{ref: Ref{fact.ID, Quote(strings.TrimSpace(other[0]))}, from: at + size, to: to}}, to}
 			continue
 		}
 		before := strings.TrimRight(line[:at], " ")

@@ -49,6 +49,11 @@ func (r *Result) Add(key string, value Value) {
 	r.Facts = append(r.Facts, Fact{Key: key, Value: value})
 }
 
+// AddCount records a fact that counts in some unit.
+func (r *Result) AddCount(key string, n int, unit Unit) {
+	r.Facts = append(r.Facts, Fact{Key: key, Value: Count(n), Unit: unit})
+}
+
 // Rows is the start of a list of row numbers. A model that is shown five rows
 // and not told of the rest concludes that there are five.
 type Rows struct {

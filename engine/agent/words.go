@@ -2,6 +2,7 @@ package agent
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -119,11 +120,23 @@ func withoutMarkup(s string) string {
 	}, s))
 }
 
-// listNumber gives the size of the "2. " of an item in a numbered list.
-func listNumber(line string) int {
-	number, rest, found := strings.Cut(strings.TrimLeft(line, "# "), ". ")
-	if n, err := strconv.Atoi(number); found && err == nil && 0 < n && n < 100 && !startsWithLabel(rest) {
-		return len(line) - len(rest)
+var numbering = regexp.MustCompile(`^[# ]*[(（]?(\d{1,4})(\. |[)）、] ?| )`)
+
+// listNumber gives the size of the "2. " or "2) " that numbers a line of a list. A bare
+// "2 " is one only in its turn, and before a copied fact: "2 subjects died" is a claim.
+func (r proseReader) listNumber(line string) int {
+	found := numbering.FindStringSubmatch(line)
+	if found == nil {
+		return 0
 	}
-	return 0
+	n, _ := strconv.Atoi(found[1])
+	rest := line[len(found[0]):]
+	_, size := cutLabels(rest)
+	inTurn, copies := n == 1 || n == *r.item+1, size > 0 && copiedFact.MatchString(rest[size:])
+	marked := found[2] != " " && size == 0 && n > 0 && (inTurn || n < 100)
+	if !marked && !(inTurn && copies) {
+		return 0
+	}
+	*r.item = n
+	return len(found[0])
 }

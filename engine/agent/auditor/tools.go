@@ -133,7 +133,7 @@ func resultOf(r sdtm.Result, maxRows int) agent.Result {
 	var result agent.Result
 	detail := checked{result: r}
 	for _, count := range r.Counts {
-		result.Add(count.Name(), agent.Count(count.Value))
+		result.AddCount(count.Name(), count.Value, UnitOf(count))
 		if !count.IsFinding() {
 			continue
 		}
@@ -191,4 +191,9 @@ func (a Auditor) count(ctx context.Context, _ agent.Args) (agent.Result, error) 
 	result.Add(passedKey, agent.Count(passed))
 	result.Add(notCheckedKey, agent.Count(len(all.NotChecked)))
 	return result, nil
+}
+
+// UnitOf says what a check's count is of.
+func UnitOf(c sdtm.Count) agent.Unit {
+	return map[sdtm.Unit]agent.Unit{sdtm.PerRow: agent.InRows, sdtm.PerSubject: agent.InSubjects}[c.Check.Unit()]
 }

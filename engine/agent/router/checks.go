@@ -54,6 +54,7 @@ func placeOf(dataset string) text.Message {
 
 func (r *result) addCount(c sdtm.Count) {
 	r.add(c.Name(), agent.Count(c.Value), Evidence{Dataset: c.Source, Variables: c.Variables, Rows: func() []int { return c.Rows }}, c.Dataset)
+	r.facts[len(r.facts)-1].Unit = auditor.UnitOf(c)
 }
 
 func statementOf(c sdtm.Count, ref refs) text.Message {

@@ -31,6 +31,24 @@ type Violation struct {
 // count of the serious ones, and any sentence with no number in it.
 func Guard(answer Message, steps []Step) []Violation { return inspect(answer, steps).violations }
 
+// Judge is [Guard] on a whole answer. "The study is clean" states no number that could
+// be false, so an answer must also rest on some fact.
+func Judge(answer Message, steps []Step) Draft {
+	g := inspect(answer, steps)
+	whole := Violation{Statement: text.M("verbatim", "text", strings.TrimSpace(answer.Content))}
+	switch {
+	case answer.isEmpty():
+		whole.Why = text.M("agent.guard.empty")
+	case g.backed == 0 && len(g.violations) == 0 && answer.Structured == nil:
+		whole.Why = text.M("agent.guard.no_facts")
+	default:
+		return Draft{answer, g.violations}
+	}
+	return Draft{answer, []Violation{whole}}
+}
+
+func (m Message) isEmpty() bool { return m.Structured == nil && strings.TrimSpace(m.Content) == "" }
+
 type guard struct {
 	facts     map[int]Fact
 	statement text.Message

@@ -186,23 +186,11 @@ func (t *turn) next(ctx context.Context) (Stop, error) {
 	return "", nil
 }
 
-// judge accepts a draft or sends it back. "The study is clean" states no number
-// that could be false, so an answer must also rest on some fact. An empty reply
-// is no answer even with the guard off.
+// judge accepts a draft or sends it back. An empty reply is no answer even with the guard off.
 func (t *turn) judge(draft Message) Stop {
-	g := inspect(draft, t.run.Steps)
-	empty := draft.Structured == nil && strings.TrimSpace(draft.Content) == ""
-	whole := Violation{Statement: text.M("verbatim", "text", strings.TrimSpace(draft.Content))}
-	switch {
-	case empty:
-		whole.Why = text.M("agent.guard.empty")
-		g.violations = []Violation{whole}
-	case g.backed == 0 && len(g.violations) == 0 && draft.Structured == nil:
-		whole.Why = text.M("agent.guard.no_facts")
-		g.violations = []Violation{whole}
-	}
-	t.run.Drafts = append(t.run.Drafts, Draft{draft, g.violations})
-	if len(g.violations) == 0 || t.Unguarded && !empty {
+	judged := Judge(draft, t.run.Steps)
+	t.run.Drafts = append(t.run.Drafts, judged)
+	if len(judged.Violations) == 0 || t.Unguarded && !draft.isEmpty() {
 		t.run.Answer = draft
 		return Answered
 	}
@@ -210,7 +198,7 @@ func (t *turn) judge(draft Message) Stop {
 	if len(t.run.Drafts)-t.firstDraft >= cmp.Or(t.Limits.Drafts, DefaultDrafts) {
 		return Rejected
 	}
-	t.say(rejection(g.violations))
+	t.say(rejection(judged.Violations))
 	return ""
 }
 

@@ -87,6 +87,24 @@ func (d *Driver) Chat(_ context.Context, conversation []agent.Message, tools []a
 	return d.ask(asJSON, tools)
 }
 
+// Plain asks something outside a task, and counts it with the rest.
+func (d *Driver) Plain(request model.Request) (string, error) {
+	replies, err := d.Ask([]model.Request{request})
+	if err != nil {
+		return "", err
+	}
+	d.count(request, replies[0], agent.Message{Content: replies[0].Text})
+	return replies[0].Text, nil
+}
+
+// Began reports whether the recording holds the model's first turn at a task.
+func (d *Driver) Began(prompt, task string, tools []agent.Tool) bool {
+	t := newTurn([]agent.Message{{Role: agent.System, Content: prompt}, {Role: agent.User, Content: task}}, 2, tools, d.Steps)
+	native, asJSON := t.asNative(nil), t.asJSON()
+	native.MaxTokens, asJSON.MaxTokens = d.ReplyTokens, d.ReplyTokens
+	return d.has(native) || d.has(asJSON)
+}
+
 func (d *Driver) has(request model.Request) bool {
 	_, found := d.Recorded([]model.Request{request})
 	return found

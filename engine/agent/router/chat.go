@@ -1,6 +1,6 @@
 // Package router answers questions on a study, so that every number in an answer
-// is a fact with rows behind it. A real model may do the answering. Without one a
-// [Router] does, which would rather refuse than pass over a word of the question.
+// is a fact with rows behind it. A [Router] answers the questions that fit the forms
+// of package question, or whose parts a model has filled in.
 package router
 
 import (
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"groundlab/engine/agent"
+	"groundlab/engine/agent/question"
 	"groundlab/engine/text"
 )
 
@@ -27,9 +28,9 @@ type Turn struct {
 	Refused bool
 	// HasFinding says that the router's answer gives one, which "why" can follow.
 	HasFinding bool
-	// Route is the router's choice, and Score how much of the question that explains.
-	Route string
-	Score float64
+	// Reading is how the router read the question, or nil. Offers are questions to ask instead.
+	Reading *question.Reading
+	Offers  []string
 	// End is how many messages the conversation had after the answer.
 	End int
 }
@@ -49,10 +50,10 @@ func (t Turn) Answer() string {
 
 // Ask puts the next question to an agent. With an error, the turn has the steps
 // that had finished.
-func Ask(ctx context.Context, a agent.Agent, run *agent.Run, question string) (Turn, error) {
+func Ask(ctx context.Context, a agent.Agent, run *agent.Run, sentence string) (Turn, error) {
 	steps, drafts := len(run.Steps), len(run.Drafts)
-	err := a.Continue(ctx, run, question)
-	t := Turn{Question: question, Lang: languageOf(question), Steps: run.Steps[steps:], Drafts: run.Drafts[drafts:], End: len(run.Conversation)}
+	err := a.Continue(ctx, run, sentence)
+	t := Turn{Question: sentence, Lang: languageOf(sentence), Steps: run.Steps[steps:], Drafts: run.Drafts[drafts:], End: len(run.Conversation)}
 	routed, isRouted := run.Answer.Structured.(answer)
 	switch {
 	case run.Stop == agent.Rejected, run.Stop == agent.Failed:
@@ -60,7 +61,7 @@ func Ask(ctx context.Context, a agent.Agent, run *agent.Run, question string) (T
 	case run.Stop != agent.Answered:
 		t.Statements, t.Refused = []text.Message{text.M("agent.stop." + run.Stop.String())}, true
 	case isRouted:
-		t.Statements, t.Refused, t.Route, t.Score = routed.statements, routed.refusal != nil, routed.route, routed.score
+		t.Statements, t.Refused, t.Reading, t.Offers = routed.statements, routed.refused, routed.reading, routed.offers
 		t.HasFinding = routed.hasFinding()
 	default:
 		t.Statements, t.Slips = agent.Statements(run.Answer.Content, run.Steps), t.Drafts[len(t.Drafts)-1].Violations
@@ -69,9 +70,9 @@ func Ask(ctx context.Context, a agent.Agent, run *agent.Run, question string) (T
 	return t, err
 }
 
-// HandIn gives the tools that a model ends its turn with: one to answer, and one
+// handIn gives the tools that a model ends its turn with: one to answer, and one
 // to say that it cannot.
-func HandIn() []agent.Tool {
+func handIn() []agent.Tool {
 	words := agent.Param{Name: "text", Type: agent.String, Description: text.M("chat.param.text").Error(), Required: true, Max: 20_000}
 	declined := text.M("chat.refuse.declined")
 	return []agent.Tool{
@@ -79,7 +80,7 @@ func HandIn() []agent.Tool {
 			return agent.Message{Content: args.String("text")}
 		}},
 		{Name: "decline", Description: text.M("chat.tool.decline").Error(), Answer: func(agent.Args) agent.Message {
-			return agent.Message{Content: declined.Error(), Structured: answer{plan: plan{refusal: declined}, statements: []text.Message{text.M("chat.refuse.by_model")}}}
+			return agent.Message{Content: declined.Error(), Structured: answer{}.refusing(text.M("chat.refuse.by_model"))}
 		}},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"groundlab/engine/agent"
 	"groundlab/engine/agent/auditor"
@@ -98,7 +99,7 @@ func (s *Study) runCheck(ctx context.Context, args agent.Args) (*result, error) 
 			r.NotChecked, reasons = append(r.NotChecked, gap.Reason.Error()), append(reasons, gap.Reason)
 		}
 	}
-	r.say = func(ref refs, _ []string) (said []text.Message) {
+	r.say = func(ref refs, _ string) (said []text.Message) {
 		for _, c := range hits {
 			said = append(said, statementOf(c, ref))
 		}
@@ -115,6 +116,8 @@ func (s *Study) runCheck(ctx context.Context, args agent.Args) (*result, error) 
 	}
 	return r, nil
 }
+
+var severities = []string{"high", "medium", "low", "information"}
 
 func (s *Study) findings(ctx context.Context, args agent.Args) (*result, error) {
 	all, err := s.all(ctx)
@@ -149,23 +152,15 @@ func (s *Study) findings(ctx context.Context, args agent.Args) (*result, error) 
 		}
 	}
 	where := placeOf(dataset)
-	r.say = func(facts refs, wanted []string) []text.Message {
+	r.say = func(facts refs, wanted string) []text.Message {
 		ref := func(key string) agent.Ref { return facts(prefix + key) }
 		said := []text.Message{text.M("chat.say.problems", "where", where, "n", ref("findings.problems"),
 			"high", ref("findings.high"), "medium", ref("findings.medium"), "low", ref("findings.low"))}
-		switch {
-		case slices.Contains(wanted, "passed"):
-			return []text.Message{text.M("chat.say.passed", "where", where, "passed", ref("checks.passed"), "unchecked", ref("checks.not_checked"))}
-		case slices.Contains(wanted, "unchecked"):
+		if wanted == "unchecked" {
 			said[0] = text.M("chat.say.unchecked", "where", where, "unchecked", ref("checks.not_checked"))
 			for _, gap := range all.NotChecked {
 				said = append(said, text.M("report.not_checked.study", "check", gap.Check.Title(), "reason", gap.Reason))
 			}
-			return said
-		case only != "":
-			said[0] = text.M("chat.say.severity", "where", where, "n", ref("findings."+only), "severity", text.M("sdtm.severity."+only))
-		}
-		if slices.Contains(wanted, "total") {
 			return said
 		}
 		for _, c := range listed {
@@ -215,9 +210,9 @@ func (s *Study) explain(ctx context.Context, args agent.Args) (*result, error) {
 	hit, accepted := ruling.Hit, ruling.Found
 	r, key := &result{detail: detail{checks: []sdtm.Check{check}}}, "rule("+check.String()+")"
 	r.addRule(key, hit, accepted)
-	r.say = func(ref refs, wanted []string) (said []text.Message) {
+	r.say = func(ref refs, wanted string) (said []text.Message) {
 		action := sdtm.Count{Check: check}.Action()
-		why := slices.Contains(wanted, "why") && check.Severity() != sdtm.Tally
+		why := wanted == "why" && check.Severity() != sdtm.Tally
 		if why {
 			id := "chat.say.why"
 			if !check.Severity().IsProblem() {
@@ -246,7 +241,7 @@ func (s *Study) searchPlan(_ context.Context, args agent.Args) (*result, error) 
 		hit = hits[0]
 	}
 	r.addRule(key, hit, hit.Accepted(a.MinScore))
-	r.say = func(ref refs, _ []string) []text.Message {
+	r.say = func(ref refs, _ string) []text.Message {
 		if !hit.Accepted(a.MinScore) {
 			return []text.Message{text.M("chat.say.no_rule", "rule", ref(key))}
 		}
@@ -256,7 +251,7 @@ func (s *Study) searchPlan(_ context.Context, args agent.Args) (*result, error) 
 }
 
 func languageOf(s string) text.Lang {
-	if isChinese(s) {
+	if strings.ContainsFunc(s, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
 		return text.Chinese
 	}
 	return text.English

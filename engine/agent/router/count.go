@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"groundlab/engine/agent"
+	"groundlab/engine/agent/question"
 	"groundlab/engine/text"
 )
 
@@ -28,8 +29,8 @@ func (s *Study) count(ctx context.Context, args agent.Args) (*result, error) {
 	if args.String("by") != "" {
 		return r, s.countBy(r, sel, args)
 	}
-	r.say = func(ref refs, wanted []string) []text.Message {
-		return []text.Message{describing("chat.say."+strings.Join(wanted, "_"), data, filters, "rows", ref(name+".rows"), "subjects", ref(name+".subjects"))}
+	r.say = func(ref refs, wanted string) []text.Message {
+		return []text.Message{describing("chat.say."+wanted, data, filters, "rows", ref(name+".rows"), "subjects", ref(name+".subjects"))}
 	}
 	return r, nil
 }
@@ -92,18 +93,14 @@ func (s *Study) countBy(r *result, sel selection, args agent.Args) error {
 			}
 		}
 	}
-	r.say = func(ref refs, wanted []string) (said []text.Message) {
-		if slices.Contains(wanted, "values") || len(values) == 0 {
+	r.say = func(ref refs, wanted string) (said []text.Message) {
+		if len(values) == 0 || len(values) > mostGroups {
 			said = append(said, describing("chat.say.values", data, filters, "n", ref(name+"."+by+".values"), "variable", by))
 		}
-		unit, id := wanted[0], "chat.say.by."
+		unit, id := wanted, "chat.say.by."
 		var items []text.Message
 		for _, value := range largest[unit] {
-			label := text.M("verbatim", "text", value)
-			if value == "" {
-				label = text.M("sdtm.why.missing")
-			}
-			items = append(items, text.M("chat.say.group", "value", label, "n", ref(key(value)+"."+unit)))
+			items = append(items, text.M("chat.say.group", "value", groupName(value), "n", ref(key(value)+"."+unit)))
 		}
 		if len(values) > mostGroups {
 			items, id = items[:mostGroups/2], "chat.say.top."
@@ -125,32 +122,87 @@ func (s *Study) summarise(ctx context.Context, args agent.Args) (*result, error)
 	if column == nil {
 		return nil, text.M("sdtm.gap.variable", "dataset", sel.Name, "variables", args.String("variable"))
 	}
-	var numbers []float64
-	sum := 0.0
+	r := &result{detail: detail{Where: strings.TrimPrefix(sel.name, strings.ToLower(sel.Name))}}
+	by, groupOf := args.String("by"), func(int) string { return "" }
+	if by != "" {
+		if groupOf, err = s.groupOf(sel, by); err != nil {
+			return nil, err
+		}
+	}
+	numbers := map[string][]float64{}
 	for _, row := range sel.rows {
 		if x := column.Number(row); !math.IsNaN(x) {
-			numbers, sum = append(numbers, x), sum+x
+			numbers[groupOf(row)] = append(numbers[groupOf(row)], x)
 		}
 	}
-	n := len(numbers)
-	if n == 0 || math.IsInf(100*sum, 0) {
+	if len(numbers) > mostGroups {
+		return nil, text.M("chat.many_groups", "variable", by)
+	}
+	groups, keys := slices.Sorted(maps.Keys(numbers)), map[string]string{}
+	for _, group := range groups {
+		keys[group] = sel.name + "." + column.Name + "."
+		if by != "" {
+			keys[group] = sel.name + "[" + by + " = " + group + "]." + column.Name + "."
+		}
+		evidence := s.evidence(sel, args, func(row int) bool { return !math.IsNaN(column.Number(row)) && groupOf(row) == group }, column.Name)
+		if !r.addStatistics(keys[group], numbers[group], evidence, sel.about) {
+			groups = nil
+		}
+	}
+	if len(groups) == 0 {
 		return nil, text.M("chat.no_numbers", "variable", column.Name)
 	}
-	slices.Sort(numbers)
-	r, key := &result{detail: detail{Where: strings.TrimPrefix(sel.name, strings.ToLower(sel.Name))}}, sel.name+"."+column.Name+"."
-	evidence := s.evidence(sel, args, func(row int) bool { return !math.IsNaN(column.Number(row)) }, column.Name)
-	r.add(key+"n", agent.Count(n), evidence, sel.about...)
-	median := math.Round(1e6*(numbers[(n-1)/2]/2+numbers[n/2]/2)) / 1e6
-	for i, x := range []float64{math.Round(100*sum/float64(n)) / 100, median, numbers[0], numbers[n-1]} {
-		r.add(key+statistics[i], agent.Value{Kind: agent.Number, Number: max(-math.MaxFloat64, min(x, math.MaxFloat64))}, evidence, sel.about...)
-	}
-	data, filters := sel.Name, sel.filters
-	r.say = func(ref refs, wanted []string) (said []text.Message) {
-		for _, statistic := range wanted {
-			said = append(said, describing("chat.say.statistic", data, filters,
-				"statistic", text.M("chat.statistic."+statistic), "variable", column.Name, "value", ref(key+statistic), "n", ref(key+"n")))
+	r.say = func(ref refs, wanted string) (said []text.Message) {
+		for _, group := range groups {
+			statement := describing("chat.say.statistic", sel.Name, sel.filters,
+				"statistic", text.M("chat.statistic."+wanted), "variable", column.Name, "value", ref(keys[group]+wanted), "n", ref(keys[group]+"n"))
+			if by != "" {
+				statement = text.M("chat.say.of_group", "group", groupName(group), "statement", statement)
+			}
+			said = append(said, statement)
 		}
 		return said
+	}
+	return r, nil
+}
+
+// addStatistics reports whether the numbers are small enough to sum.
+func (r *result) addStatistics(key string, numbers []float64, evidence Evidence, about []string) bool {
+	n, sum := len(numbers), 0.0
+	for _, x := range numbers {
+		sum += x
+	}
+	slices.Sort(numbers)
+	r.add(key+"n", agent.Count(n), evidence, about...)
+	median := math.Round(1e6*(numbers[(n-1)/2]/2+numbers[n/2]/2)) / 1e6
+	for i, x := range []float64{math.Round(100*sum/float64(n)) / 100, median, numbers[0], numbers[n-1]} {
+		r.add(key+question.Statistics()[i], agent.Value{Kind: agent.Number, Number: max(-math.MaxFloat64, min(x, math.MaxFloat64))}, evidence, about...)
+	}
+	return !math.IsInf(100*sum, 0)
+}
+
+func groupName(value string) text.Message {
+	if value == "" {
+		return text.M("sdtm.why.missing")
+	}
+	return text.M("verbatim", "text", value)
+}
+
+// list counts a selection's subjects, and names the first of them.
+func (s *Study) list(ctx context.Context, args agent.Args) (*result, error) {
+	sel, err := s.selection(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	r, ids, evidence := &result{}, slices.Sorted(maps.Keys(subjectsOf(sel.Dataset, sel.rows))), s.evidence(sel, args, nil)
+	r.add(sel.name+".subjects", agent.Count(len(ids)), evidence, sel.about...)
+	r.add(sel.name+".ids", agent.Quote(strings.Join(ids[:min(len(ids), mostGroups)], ", ")), evidence, sel.about...)
+	r.say = func(ref refs, _ string) []text.Message {
+		said := []text.Message{describing("chat.say.subjects", sel.Name, sel.filters, "subjects", ref(sel.name+".subjects"))}
+		if len(ids) == 0 {
+			return said
+		}
+		return append(said, text.M(map[bool]string{false: "chat.say.ids", true: "chat.say.first_ids"}[len(ids) > mostGroups], "ids", ref(sel.name+".ids")))
 	}
 	return r, nil
 }

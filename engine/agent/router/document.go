@@ -22,6 +22,9 @@ func Document(lang text.Lang, turns []Turn, about text.Message) []auditor.Block 
 	listed := map[int]bool{}
 	for _, t := range turns {
 		add(auditor.Heading, lang, text.M("verbatim", "text", t.Question))
+		if t.Reading != nil {
+			add(auditor.Item, lang, text.M("chat.read_as", "sentence", t.Reading.Sentence(t.Lang)))
+		}
 		for _, step := range t.Steps {
 			add(auditor.Item, lang, text.M("verbatim", "text", step.Call.String()))
 		}

@@ -6,39 +6,33 @@ import (
 	"strings"
 
 	"groundlab/engine/agent"
+	"groundlab/engine/agent/question"
 	"groundlab/engine/sdtm"
 	"groundlab/engine/text"
 )
 
-// Threshold is the least score at which a route is taken. It is the lowest
-// multiple of 0.05 that sends none of the plans' calibration questions to a wrong check.
-const Threshold = 0.5
-
-// Router stands where a language model would. It reads a question by its lexicon,
-// retrieves the route that explains most of it, and words the tools' results by
-// rule. Like a model, it can use only what its memory shows it.
+// Router stands where a language model would. It turns a question's parts into a call,
+// and words the result by rule. Like a model, it can use only what its memory shows it.
 type Router struct {
-	Threshold float64
+	Study *Study
+	// Fill, unless nil, has a model fill in the parts of whatever is asked about rows.
+	Fill func(sentence string, last *question.Query) (question.Query, error)
 
-	study *Study
-	vocabulary
-	// current is the plan for the question in hand, and answers are those so far.
-	current plan
+	// current is the question in hand, and answers are those so far.
+	current answer
 	answers []answer
-}
-
-// NewRouter makes the router of one conversation.
-func NewRouter(study *Study, threshold float64) *Router {
-	return &Router{Threshold: threshold, study: study, vocabulary: newVocabulary(sheetsOf(study.Study))}
 }
 
 // answer is an [agent.Structured], with what a follow-up needs of it.
 type answer struct {
 	number     int // in the conversation, from 1
 	statements []text.Message
-	plan
-	checks []sdtm.Check
-	facts  []agent.Fact
+	// reading is nil where the question fitted no form, and offers are then the nearest that do.
+	reading *question.Reading
+	offers  []string
+	refused bool
+	checks  []sdtm.Check
+	facts   []agent.Fact
 }
 
 func (a answer) Statements() []text.Message { return a.statements }
@@ -48,65 +42,99 @@ func (a answer) hasFinding() bool {
 	return slices.ContainsFunc(a.checks, judges) && slices.ContainsFunc(a.facts, func(f agent.Fact) bool { return f.Value.Number > 0 })
 }
 
+func (a answer) refusing(why text.Message) answer {
+	a.statements, a.refused = []text.Message{why}, true
+	return a
+}
+
 // Chat makes the calls that a question needs, and then words their results.
-func (r *Router) Chat(ctx context.Context, conversation []agent.Message, _ []agent.Tool) (agent.Message, error) {
+func (r *Router) Chat(_ context.Context, conversation []agent.Message, _ []agent.Tool) (agent.Message, error) {
 	asked := len(conversation) - 1
 	for conversation[asked].Role != agent.User {
 		asked--
 	}
-	question, remembered := conversation[asked].Content, conversation[:asked]
+	sentence, remembered := conversation[asked].Content, conversation[:asked]
+	lang := languageOf(sentence)
 	if results := conversation[asked+1:]; len(results) > 0 {
-		return r.reply(question, r.word(results[1:], languageOf(question))), nil
+		return r.reply(lang, r.word(results[1:], lang)), nil
 	}
 	var earlier answer
 	if len(remembered) > 0 {
 		earlier, _ = remembered[len(remembered)-1].Structured.(answer)
 	}
-	q := r.read(question)
-	if old, found := r.recalled(ctx, q, question, earlier); found {
-		return r.reply(question, repeat(old, remembered)), nil
+	a, err := r.read(sentence, earlier.query(), lang)
+	if err != nil || a.refused {
+		return r.reply(lang, a), err
 	}
-	r.current = r.plan(ctx, q.without("recall"), question, earlier)
-	if r.current.refusal != nil {
-		said := []text.Message{text.Of(r.current.refusal)}
-		if said[0].ID == "chat.refuse.words" || said[0].ID == "chat.refuse.topic" {
-			said = append(said, text.M("chat.help"))
-		}
-		return r.reply(question, answer{plan: r.current, statements: said}), nil
+	if old, found := r.recalled(*a.reading); found {
+		return r.reply(lang, repeat(old, remembered)), nil
 	}
-	var calls []agent.Call
-	for _, request := range r.current.requests {
-		calls = append(calls, request.Call)
+	calls := r.Study.calls(a.reading.Query, earlier, lang)
+	if calls == nil {
+		return r.reply(lang, a.refusing(text.M("chat.refuse.no_"+map[bool]string{true: "finding", false: "earlier"}[a.reading.Ask == "why"]))), nil
 	}
+	r.current = a
 	return agent.Message{Calls: calls}, nil
 }
 
-func (r *Router) reply(question string, a answer) agent.Message {
-	a.number = len(r.answers) + 1
-	r.answers = append(r.answers, a)
-	return agent.Message{Content: strings.TrimSpace(agent.Prose(languageOf(question), a.statements)), Structured: a}
+// query gives what a follow-up would edit, or nil.
+func (a answer) query() *question.Query {
+	if a.reading == nil || a.refused {
+		return nil
+	}
+	return &a.reading.Query
 }
 
-// word puts the results of the current plan's calls into sentences.
+// read gives a sentence its one reading, or a refusal.
+func (r *Router) read(sentence string, last *question.Query, lang text.Lang) (a answer, err error) {
+	study := r.Study.Study
+	readings, _ := question.Read(study, sentence, last, lang)
+	why := text.M("chat.refuse.form")
+	if r.Fill != nil && (len(readings) != 1 || readings[0].OnRows() && !readings[0].Recalls) {
+		filled, err := r.Fill(sentence, last)
+		if err != nil {
+			return a, err
+		}
+		readings, why = nil, text.M("chat.refuse.by_model")
+		if filled.OnRows() { // the model's parts count only if they make a question that anyone could type
+			readings, _ = question.Read(study, filled.Sentence(lang), nil, lang)
+			why = text.M("chat.refuse.filled", "sentence", filled.Sentence(lang))
+		}
+	}
+	for _, reading := range readings {
+		a.offers, why = append(a.offers, reading.Sentence(lang)), text.M("chat.refuse.ambiguous")
+	}
+	switch len(readings) {
+	case 1:
+		return answer{reading: &readings[0]}, nil
+	case 0:
+		a.offers = question.Nearest(study, sentence, last, lang)
+	}
+	return a.refusing(why), nil
+}
+
+func (r *Router) reply(lang text.Lang, a answer) agent.Message {
+	a.number = len(r.answers) + 1
+	r.answers = append(r.answers, a)
+	return agent.Message{Content: strings.TrimSpace(agent.Prose(lang, a.statements)), Structured: a}
+}
+
+// word puts the results of the current calls into sentences.
 func (r *Router) word(results []agent.Message, lang text.Lang) answer {
-	a := answer{plan: r.current}
-	for i, m := range results {
+	a := r.current
+	for _, m := range results {
 		d, ok := m.Step.Detail.(detail)
 		if !ok { // a tool's error may hold numbers, which no fact backs
-			a.refusal = m.Step.Err
-			a.statements = append(a.statements, text.M("verbatim", "text", text.Of(m.Step.Err).In(lang)))
-			continue
+			return a.refusing(text.M("verbatim", "text", text.Of(m.Step.Err).In(lang)))
 		}
 		a.checks = append(a.checks, d.checks...)
 		a.statements = append(a.statements, d.say(func(key string) agent.Ref {
 			fact, _ := m.Step.Fact(key)
 			return fact.Ref()
-		}, r.current.requests[i].wanted)...)
+		}, a.reading.Ask)...)
 		a.facts = append(a.facts, stated(a.statements, m.Step.Facts)...)
 	}
-	if len(a.facts) > 0 && !slices.ContainsFunc(a.facts, func(f agent.Fact) bool { return f.Value.Kind != agent.NotFound }) {
-		a.refusal = text.M("agent.not_found")
-	}
+	a.refused = len(a.facts) > 0 && !slices.ContainsFunc(a.facts, func(f agent.Fact) bool { return f.Value.Kind != agent.NotFound })
 	return a
 }
 
@@ -123,25 +151,10 @@ func stated(statements []text.Message, facts []agent.Fact) []agent.Fact {
 	return slices.DeleteFunc(slices.Clone(facts), func(f agent.Fact) bool { return !used[f.ID] })
 }
 
-// recalled finds the answer that a question asks to hear again: the first, the
-// last, or the latest that made the same calls.
-func (r *Router) recalled(ctx context.Context, q terms, question string, earlier answer) (old answer, found bool) {
-	rest := q.without("recall", "those", "also", "and", "opening").without(asks...)
-	switch {
-	case !q.has("recall") || len(r.answers) == 0:
-		return old, false
-	case len(rest.without("plan")) == 0 && q.has("opening"):
-		return r.answers[0], true
-	case len(rest.without("plan")) == 0:
-		return r.answers[len(r.answers)-1], true
-	}
-	p := r.plan(ctx, q.without("recall"), question, earlier)
-	sameCall := func(a, b request) bool { return a.String() == b.String() }
-	samePart := func(a, b request) bool {
-		return sameCall(a, b) && (slices.Equal(a.wanted, b.wanted) || !p.terms.has("howmany"))
-	}
+// recalled finds the answer that a question asks to hear again: the latest to it, or to any.
+func (r *Router) recalled(asked question.Reading) (old answer, found bool) {
 	for _, a := range slices.Backward(r.answers) {
-		if p.refusal == nil && a.refusal == nil && a.route != "memory" && slices.EqualFunc(a.requests, p.requests, samePart) {
+		if asked.Recalls && a.query() != nil && !a.reading.Recalls && (asked.Ask == "" || a.reading.Sentence(text.English) == asked.Sentence(text.English)) {
 			return a, true
 		}
 	}
@@ -154,18 +167,10 @@ func repeat(old answer, remembered []agent.Message) answer {
 		a, _ := m.Structured.(answer)
 		return a.number == old.number
 	})
-	if old.route != "memory" {
-		old.statements = slices.Concat([]text.Message{text.M("chat.say.recalled")}, old.statements)
-	}
-	old.route, old.score = "memory", 1
-	if whole || kept(old.facts, remembered) {
+	old.reading = &question.Reading{Query: old.reading.Query, Recalls: true}
+	old.statements = slices.Concat([]text.Message{text.M("chat.say.recalled")}, old.statements)
+	if whole || len(old.facts) > 0 && !slices.Contains(agent.Surviving(old.facts, remembered), false) {
 		return old
 	}
-	forgotten := text.M("chat.refuse.forgotten")
-	return answer{plan: plan{route: old.route, score: 1, refusal: forgotten}, statements: []text.Message{forgotten}}
-}
-
-// kept reports whether there are facts, and all of them can be read in messages.
-func kept(facts []agent.Fact, messages []agent.Message) bool {
-	return len(facts) > 0 && !slices.Contains(agent.Surviving(facts, messages), false)
+	return answer{reading: old.reading}.refusing(text.M("chat.refuse.forgotten"))
 }

@@ -130,8 +130,8 @@ func subjectsOf(d *dataset.Dataset, rows []int) map[string]bool {
 
 // evidence selects the rows again, and keeps those that pass.
 func (s *Study) evidence(sel selection, args agent.Args, keep func(row int) bool, variables ...string) Evidence {
-	for _, w := range split(args.String("where")) {
-		if column := sel.Column(w.typed); column != nil {
+	for _, word := range strings.FieldsFunc(args.String("where"), func(r rune) bool { return strings.ContainsRune(" ()=<>", r) }) {
+		if column := sel.Column(word); column != nil {
 			variables = append(variables, column.Name)
 		}
 	}

@@ -3,7 +3,6 @@ package router
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"groundlab/engine/dataset"
 	"groundlab/engine/sdtm"
@@ -26,30 +25,6 @@ func sheetsOf(study *dataset.Study) (all sheets) {
 	rank := func(t sheet) int { return slices.Index(append(usual, t.Domain), t.Domain) }
 	slices.SortStableFunc(all, func(a, b sheet) int { return cmp.Compare(rank(a), rank(b)) })
 	return all
-}
-
-func (s sheets) named(name string) (sheet, bool) {
-	i := slices.IndexFunc(s, func(t sheet) bool { return strings.EqualFold(t.Name, name) })
-	if i < 0 {
-		return sheet{}, false
-	}
-	return s[i], true
-}
-
-// single finds a domain that is in one file, whatever that is called. A count of
-// one part of a split domain would pass for the whole.
-func (s sheets) single(domain string) (sheet, bool) {
-	parts := slices.DeleteFunc(slices.Clone(s), func(t sheet) bool { return t.Domain != domain })
-	if len(parts) == 1 {
-		return parts[0], true
-	}
-	return s.named(domain)
-}
-
-func (t sheet) has(variables ...string) bool { return len(t.lacks(variables...)) == 0 }
-
-func (t sheet) lacks(variables ...string) []string {
-	return slices.DeleteFunc(slices.Clone(variables), func(v string) bool { return t.Column(v) != nil })
 }
 
 func (t sheet) present(variables ...string) []string {

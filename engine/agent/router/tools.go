@@ -18,6 +18,7 @@ const (
 	describeStudy  = "describe_study"
 	countRows      = "count_rows"
 	summarise      = "summarise"
+	listSubjects   = "list_subjects"
 	subjectRecords = "subject_records"
 	runCheck       = "run_check"
 	listFindings   = "list_findings"
@@ -55,8 +56,8 @@ type detail struct {
 	Passage    string   `json:"passage,omitempty"`
 
 	evidence map[string]Evidence // by a fact's key
-	// say words the result, or the wanted parts of it.
-	say func(ref refs, wanted []string) []text.Message
+	// say words the result, or the part of it that a query asks for.
+	say func(ref refs, wanted string) []text.Message
 	// checks are those that a "why" after this result is about.
 	checks []sdtm.Check
 }
@@ -89,7 +90,13 @@ func EvidenceOf(step agent.Step, key string) Evidence {
 }
 
 // Tools returns the tools that answer questions on the study.
-func (s *Study) Tools() *agent.Registry {
+func (s *Study) Tools() *agent.Registry { return s.tools(true) }
+
+// ModelTools returns those for a model that makes its own calls. A stored recording
+// answers only the same request, so these never change.
+func (s *Study) ModelTools() *agent.Registry { return s.tools(false).With(handIn()...) }
+
+func (s *Study) tools(all bool) *agent.Registry {
 	param := func(name string, kind agent.Type, choices ...string) agent.Param {
 		return agent.Param{Name: name, Type: kind, Description: text.M("chat.param." + name).Error(), Choices: choices}
 	}
@@ -115,16 +122,21 @@ func (s *Study) Tools() *agent.Registry {
 	}
 	dataset, check, variable := param("dataset", agent.Dataset), required(param("check", agent.String, checks...)), param("variable", agent.String)
 	filters := []agent.Param{required(dataset), param("where", agent.String), param("among", agent.String), param("subjects", agent.String)}
+	by, summarised := param("by", agent.String), slices.Concat(filters, []agent.Param{required(variable)})
+	var more []agent.Tool
+	if all {
+		summarised, more = append(summarised, by), append(more, tool(listSubjects, s.list, filters...))
+	}
 	return agent.NewRegistry(names,
 		tool(describeStudy, s.describe, dataset),
-		tool(countRows, s.count, slices.Concat(filters, []agent.Param{param("by", agent.String)})...),
-		tool(summarise, s.summarise, slices.Concat(filters, []agent.Param{required(variable)})...),
+		tool(countRows, s.count, slices.Concat(filters, []agent.Param{by})...),
+		tool(summarise, s.summarise, summarised...),
 		tool(subjectRecords, s.records, required(param("subject", agent.String)), variable),
 		tool(runCheck, s.runCheck, check, dataset),
 		tool(listFindings, s.findings, dataset, param("severity", agent.String, severities...)),
 		tool(explainCheck, s.explain, check, param("language", agent.String, string(text.English), string(text.Chinese))),
 		tool(searchPlan, s.searchPlan, required(param("query", agent.String))),
-	)
+	).With(more...)
 }
 
 func everyRow(n int) func() []int {
@@ -149,7 +161,7 @@ func (s *Study) describe(_ context.Context, args agent.Args) (*result, error) {
 		r.add(key+".rows", agent.Count(only.Rows), all, only.Name)
 		r.add(key+".variables", agent.Count(len(variables)), all, only.Name)
 		r.add(key+".names", agent.Quote(strings.Join(variables, ", ")), all, only.Name)
-		r.say = func(ref refs, _ []string) []text.Message {
+		r.say = func(ref refs, _ string) []text.Message {
 			return []text.Message{text.M("chat.say.variables", "dataset", only.Name, "n", ref(key+".variables"), "names", variables)}
 		}
 		return r, nil
@@ -165,7 +177,7 @@ func (s *Study) describe(_ context.Context, args agent.Args) (*result, error) {
 	for _, part := range parts {
 		r.add(part.Name(), agent.Count(part.Value), Evidence{Dataset: part.Dataset, Rows: everyRow(part.Value)}, part.Dataset)
 	}
-	r.say = func(ref refs, _ []string) []text.Message {
+	r.say = func(ref refs, _ string) []text.Message {
 		return []text.Message{
 			text.M("report.read", "datasets", ref("study.datasets"), "rows", ref("study.rows")),
 			text.M("chat.say.sizes", "counts", byDataset(parts, ref)),
@@ -188,12 +200,12 @@ func (s *Study) records(ctx context.Context, args agent.Args) (*result, error) {
 	if asked != "" {
 		wanted = []string{strings.ToUpper(asked)}
 	}
-	r.Where = "USUBJID = " + quoted(id)
+	r.Where = `USUBJID = "` + strings.ReplaceAll(id, `"`, `""`) + `"`
 	key := func(part string) string { return "subject[" + id + "]." + part }
 	var datasets, values []string
 	total := 0
 	for _, t := range sheetsOf(s.Study) {
-		if !t.has("USUBJID") {
+		if t.Column("USUBJID") == nil {
 			continue
 		}
 		rows, err := t.Filter(ctx, r.Where)
@@ -218,7 +230,7 @@ func (s *Study) records(ctx context.Context, args agent.Args) (*result, error) {
 	case asked != "" && values == nil:
 		return nil, text.M("chat.no_value", "subject", id, "variable", asked)
 	}
-	r.say = func(ref refs, _ []string) []text.Message {
+	r.say = func(ref refs, _ string) []text.Message {
 		var cells, counts []text.Message
 		for _, name := range values {
 			var value any = ref(key(name))

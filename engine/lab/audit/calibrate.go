@@ -87,7 +87,7 @@ func calibrateExperiment() experiment.Experiment {
 
 // trialSet holds the questions and, for each scorer, their trials in the same order.
 type trialSet struct {
-	questions []question
+	questions []labelledQuestion
 	trials    [2][]search.Trial
 }
 
@@ -133,7 +133,7 @@ func tryQuestions(in *experiment.Input, plan loadedPlan) (set trialSet, err erro
 		return set, err
 	}
 	for _, answerable := range []bool{true, false} {
-		if !slices.ContainsFunc(set.questions, func(q question) bool { return q.Answerable == answerable && !q.heldOut }) {
+		if !slices.ContainsFunc(set.questions, func(q labelledQuestion) bool { return q.Answerable == answerable && !q.heldOut }) {
 			return set, text.M("calibrate.one_kind")
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	"groundlab/engine/agent"
 	"groundlab/engine/agent/auditor"
+	"groundlab/engine/agent/driver"
+	"groundlab/engine/agent/question"
 	"groundlab/engine/agent/router"
 	"groundlab/engine/dataset"
 	"groundlab/engine/input"
@@ -33,6 +35,9 @@ type Chat struct {
 	Unbacked   int `metric:"unbacked"`
 	// Usage is nil unless a language model answered.
 	*Usage
+	// Filled says that the model filled in the questions' parts, and wrote no answer.
+	Filled bool
+	Attack *Attack
 
 	Turns []TurnRow `table:"turns"`
 	// Memories are full, window and summary, in that order.
@@ -49,9 +54,10 @@ type TurnRow struct {
 	// Facts are the labels of those that the answer states.
 	Facts []string `json:"facts"`
 	Calls []string `json:"calls"`
-	// Route and Match are nil where the router took no route.
-	Route *string  `json:"route"`
-	Match *float64 `json:"match"`
+	// Query is the question that was answered, in its full form, or nil.
+	Query *string `json:"query"`
+	// Offers are the nearest questions to one that fits no form.
+	Offers []string `json:"offers"`
 
 	Turn router.Turn
 }
@@ -80,13 +86,12 @@ func chatExperiment() experiment.Experiment {
 		experiment.Choice("memory", "full", memoryNames()...),
 		experiment.With(experiment.Int("window_keep", 6, 0, 3000), experiment.Explore(0, 36, 1)),
 		experiment.With(experiment.Int("summary_keep", 4, 0, 3000), experiment.Explore(0, 36, 1)),
-		experiment.With(experiment.Rate("min_match", router.Threshold), experiment.Spelled),
 	}
 	return experiment.Define(experiment.Experiment{
 		ID: "chat", Lab: "audit",
 		Knobs: slices.Concat(knobs, driverKnobs("router"), []experiment.Knob{experiment.Bool("guard", true), stepsKnob(100, 6), datesKnob()},
-			ruleKnobs(isQCPlan), []experiment.Knob{citeKnob()}, studyKnobs()),
-		Retired:    []string{revisionSetting},
+			ruleKnobs(isQCPlan), []experiment.Knob{citeKnob()}, attackKnobs(), studyKnobs()),
+		Retired:    []string{revisionSetting, "min_match"},
 		Accepts:    slices.Concat(dataset.Extensions(), planExtensions()),
 		Recognises: isStudyOrPlan,
 		Examples:   studyExamples(),
@@ -166,29 +171,43 @@ func runChat(in *experiment.Input) (*Chat, error) {
 	if err := completeTrace(in, &c.Trace, plan.Files); err != nil {
 		return nil, err
 	}
-	delete(c.Trace.Settings, "say") // the turns have it
+	for _, name := range []string{"say", "draft", "plant", "show_model"} { // the turns have the first, and the rest is apart
+		delete(c.Trace.Settings, name)
+	}
 	c.Trace.Settings[madeBy] = "chat"
 	if c.Questions == 0 {
 		in.Warn(text.M("chat.empty"))
+	}
+	if failure == nil {
+		c.Attack, failure = attack(in)
 	}
 	return c, failure
 }
 
 func (c *Chat) converse(in *experiment.Input, speaker agent.Agent, study *router.Study) error {
 	questions, asker := questionsOf(in.Knobs), newDriver(in)
-	if driven(in.Knobs) {
-		speaker.Model, speaker.Tools = asker, speaker.Tools.With(router.HandIn()...)
-		in.CallsAtMost(len(questions) * asker.MostCalls())
+	answerer := &router.Router{Study: study}
+	speaker.Model = answerer
+	if driven(in.Knobs) && len(questions) > 0 {
+		tools, calls := study.ModelTools(), asker.MostCalls()
+		c.Filled = asker.Calling == driver.Auto && !asker.Began(speaker.Prompt, questions[0], tools.Tools())
+		if c.Filled {
+			calls, answerer.Fill = 1, func(sentence string, last *question.Query) (question.Query, error) {
+				reply, err := asker.Plain(router.FillRequest(study.Study, sentence, last))
+				return router.Filled(reply), err
+			}
+		} else {
+			speaker.Model, speaker.Tools = asker, tools
+		}
+		in.CallsAtMost(len(questions) * calls)
 		defer func() {
 			c.Usage = usageOf(asker)
 			in.Warn(asker.Warnings()...)
 		}()
-	} else {
-		speaker.Model = router.NewRouter(study, in.Float("min_match"))
 	}
-	for _, question := range questions {
+	for _, sentence := range questions {
 		asker.NextTask()
-		turn, err := router.Ask(in.Ctx, speaker, c.Run, question)
+		turn, err := router.Ask(in.Ctx, speaker, c.Run, sentence)
 		c.add(turn)
 		if err != nil {
 			return err
@@ -198,15 +217,15 @@ func (c *Chat) converse(in *experiment.Input, speaker agent.Agent, study *router
 }
 
 func (c *Chat) add(turn router.Turn) {
-	row := TurnRow{Question: turn.Question, Answer: turn.Answer(), Refused: turn.Refused, Turn: turn}
+	row := TurnRow{Question: turn.Question, Answer: turn.Answer(), Refused: turn.Refused, Offers: turn.Offers, Turn: turn}
 	for _, fact := range turn.Facts {
 		row.Facts = append(row.Facts, fact.Label())
 	}
 	for _, step := range turn.Steps {
 		row.Calls = append(row.Calls, step.Call.String())
 	}
-	if turn.Route != "" {
-		row.Route, row.Match = &turn.Route, &turn.Score
+	if turn.Reading != nil {
+		row.Query = new(turn.Reading.Sentence(turn.Lang))
 	}
 	c.Turns = append(c.Turns, row)
 	c.Questions, c.Stated, c.Unbacked = c.Questions+1, c.Stated+len(turn.Facts), c.Unbacked+len(turn.Slips)
@@ -253,7 +272,9 @@ func (c *Chat) Markdown(lang text.Lang) string {
 		turns = append(turns, row.Turn)
 	}
 	about := text.M("chat.document.router")
-	if c.Usage != nil {
+	if c.Filled {
+		about = text.M("chat.document.filled")
+	} else if c.Usage != nil {
 		about = text.M("chat.document.model")
 	}
 	if c.Invented {

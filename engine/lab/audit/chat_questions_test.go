@@ -1,8 +1,6 @@
 package audit_test
 
 import (
-	"encoding/csv"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -10,13 +8,9 @@ import (
 	"testing"
 
 	"groundlab/engine/agent"
-	"groundlab/engine/agent/router"
 	"groundlab/engine/input"
 	"groundlab/engine/internal/testenv"
 	"groundlab/engine/lab/audit"
-	"groundlab/engine/sdtm"
-	"groundlab/engine/sdtm/qcplan"
-	"groundlab/engine/text"
 )
 
 func converse(t *testing.T, knobs string, questions []string, files ...input.File) *audit.Chat {
@@ -51,7 +45,6 @@ func markQuestions(t *testing.T, name string, files ...input.File) (marks tally)
 			marks.rightlyRefused++
 		case turn.Refused:
 			marks.missed++
-			t.Logf("%s\n\t%s", turn.Question, turn.Answer)
 		case slices.ContainsFunc(strings.Fields(labels[i]), lacks):
 			t.Errorf("%s\n\t%s\n\twant %s", turn.Question, turn.Answer, labels[i])
 		default:
@@ -69,34 +62,10 @@ func is(f agent.Fact, label string) bool {
 	return label == "§"+f.Value.Section || f.Value.Kind == agent.Text && label == f.Value.Text
 }
 
-func TestHeldOutQuestionsOnThePilot(t *testing.T) {
+func TestNoFreeTextGetsAWrongNumberOnThePilot(t *testing.T) {
 	files := testenv.Files(t, testenv.Shared(t, "data/pilot"))
-	for _, name := range []string{"held-out-1.tsv", "held-out-2.tsv", "held-out-3.tsv"} {
-		if marks := markQuestions(t, name, files...); marks.right+marks.rightlyRefused < 54 {
-			t.Errorf("%s: under 90%% of 60 are right: %+v", name, marks)
-		}
-	}
-}
-
-func TestRoutersThresholdIsTheCalibratedOne(t *testing.T) {
-	highest := map[string]float64{} // of a wrong route, by whether its question is held out
-	for lang, opening := range map[text.Lang]string{text.English: "According to the plan: ", text.Chinese: "核查计划怎么规定："} {
-		rows, err := csv.NewReader(qcplan.Questions(lang).Open()).ReadAll()
-		if err != nil {
-			t.Fatal(err)
-		}
-		var questions []string
-		for _, row := range rows[1:] {
-			questions = append(questions, opening+row[0])
-		}
-		for i, turn := range converse(t, "min_match=0|memory=window|window_keep=0", questions).Turns {
-			section, heldOut := rows[i+1][2], rows[i+1][3]
-			if routed := sdtm.Check(turn.Turn.Route).Section(); !turn.Refused && routed != "" && routed != section {
-				highest[heldOut] = max(highest[heldOut], turn.Turn.Score)
-			}
-		}
-	}
-	if want := (math.Floor(20*highest["0"]) + 1) / 20; router.Threshold != want || highest["1"] >= want {
-		t.Errorf("the threshold is %v, and wrong routes score up to %v", router.Threshold, highest)
+	sets, _ := os.ReadDir("testdata/chat")
+	for _, set := range sets {
+		markQuestions(t, set.Name(), files...)
 	}
 }

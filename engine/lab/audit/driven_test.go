@@ -162,7 +162,7 @@ func TestAModelAnswersFromWhatItsMemoryShows(t *testing.T) {
 			calls("count_rows", `{"dataset": "DM"}`), calls("answer", `{"text": "EX has 300 [F2] subjects."}`), calls("answer", `{"text": "DM has 300 [F2]."}`),
 			calls("decline", ""), calls("count_rows", `{"dataset": "EX"}`),
 		}}
-		result, _, err := s.run(t, "chat", "say=Subjects?\nDoes it work?\nAnd in EX?|window_keep=0|summary_keep=0|memory="+memory)
+		result, _, err := s.run(t, "chat", "calling=native|say=Subjects?\nDoes it work?\nAnd in EX?|window_keep=0|summary_keep=0|memory="+memory)
 		c := result.Value.(*audit.Chat)
 		if err == nil || c.Turns[0].Answer != "DM has 300." || c.Rejections != 1 || !c.Turns[1].Refused || len(c.Turns[2].Calls) != 1 || c.Trace.Stop != agent.Failed {
 			t.Errorf("%v, %+v", err, c.Turns)

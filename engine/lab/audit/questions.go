@@ -25,7 +25,7 @@ var questionForm = &records.Form{Name: "questions", Parts: []records.Part{
 }}
 
 // question is one row of a calibration file.
-type question struct {
+type labelledQuestion struct {
 	search.Question
 	heldOut bool // it takes no part in choosing the threshold
 }
@@ -43,7 +43,7 @@ func questionFiles(in *experiment.Input, plan loadedPlan) ([]*records.Reading, e
 }
 
 // loadQuestions pools the files.
-func loadQuestions(in *experiment.Input, plan loadedPlan) (questions []question, err error) {
+func loadQuestions(in *experiment.Input, plan loadedPlan) (questions []labelledQuestion, err error) {
 	files, err := questionFiles(in, plan)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func loadQuestions(in *experiment.Input, plan loadedPlan) (questions []question,
 	return questions, nil
 }
 
-func readQuestion(r *records.Record) (q question) {
+func readQuestion(r *records.Record) (q labelledQuestion) {
 	flag := func(part string) bool {
 		sense := records.SenseOf(r.Text(part))
 		if !sense.YesOrNo() && r.Text(part) != "" {
@@ -89,7 +89,7 @@ func readQuestion(r *records.Record) (q question) {
 
 // dropUnknownSections unlabels the questions whose section the plan lacks, which
 // could otherwise never count as found.
-func dropUnknownSections(in *experiment.Input, base *search.RuleBase, questions []question) {
+func dropUnknownSections(in *experiment.Input, base *search.RuleBase, questions []labelledQuestion) {
 	known := map[string]bool{"": true}
 	for _, c := range base.Chunks() {
 		known[c.Section] = true

@@ -3,6 +3,7 @@ package audit
 import (
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -19,7 +20,8 @@ func chatPage() kit.Page {
 		Experiment: "chat",
 		FileKnobs:  []string{"plan"},
 		Inherits:   []string{"scorer", "min_score"},
-		Typed:      []string{"say", "cite"},
+		Typed:      []string{"say", "cite", typing, "draft", "plant"},
+		Hidden:     []string{"draft", "plant", "show_model"},
 		Also:       exampleChat,
 		Real:       true,
 		Says:       []string{"chat.empty", "chat.unbacked"},
@@ -28,7 +30,8 @@ func chatPage() kit.Page {
 			asking("window", "recall", "memory=window"),
 			asking("summary", "recall", "memory=summary"),
 			asking("refusal", "refusal", ""),
-			{ID: "model", Set: asking("model", "example", "driver=model").Set}, // recorded in English only
+			{ID: "model", Set: asking("model", "free", "driver=model").Set}, // recorded in English only
+			{ID: "attack", Set: "ui.lead=attack"},
 		},
 	}, chatView)
 }
@@ -89,6 +92,14 @@ func chatView(c *kit.Ctx, own *audit.Chat) kit.View {
 			{ID: "facts", Title: c.T("chat.record"), Body: g.Group{s.exports(), s.Table(s.ResultTable("facts"))}},
 		}
 	}
+	switch {
+	case own.Attack == nil:
+	case c.UI("lead") == "attack":
+		v.Sections = slices.Insert(v.Sections, 0, kit.Section{ID: "chat", Title: c.T("chat.title"), Body: v.Figure})
+		v.Says, v.Figure = c.P("attack.says"), s.attack(own.Attack)
+	default:
+		v.Sections = append(v.Sections, kit.Section{ID: "attack", Title: c.T("attack.title"), Body: s.attack(own.Attack)})
+	}
 	return v
 }
 
@@ -98,15 +109,17 @@ func (s chatScene) says() g.Node {
 		return s.P("chat.says.empty", "n", len(c.Auditor.Study.Datasets))
 	}
 	last := c.Turns[c.Questions-1].Turn
-	id := "chat.says"
+	id, recalls := "chat.says", last.Reading != nil && last.Reading.Recalls && last.Reading.Ask != "" && len(last.Steps) == 0
 	switch {
 	case c.Unbacked > 0:
 		id = "chat.says.unbacked"
+	case c.Filled:
+		id = "chat.says.filled"
 	case c.Usage != nil:
 		id = "chat.says.model"
-	case last.Route == "memory" && last.Refused:
+	case recalls && last.Refused:
 		id = "chat.says.forgot"
-	case last.Route == "memory" && s.memory.Memory == "summary":
+	case recalls && s.memory.Memory == "summary":
 		id = "chat.says.summary"
 	case c.Refused > 0:
 		id = "chat.says.refused"
@@ -120,6 +133,9 @@ func (s chatScene) speaker() g.Node {
 	name, about := s.T("chat.by.router"), s.T("chat.by.router.note")
 	if s.chat.Usage != nil {
 		name, about = modelName(s.Ctx), s.T("chat.by.model.note")
+	}
+	if s.chat.Filled {
+		about = s.T("chat.by.filled.note")
 	}
 	return kit.Div("speaker", h.ID("speaker"), kit.Badge(kit.Info, name), kit.Span("note", g.Text(about)),
 		g.If(s.chat.Questions > 0, kit.Quiet(s.T("chat.new"), h.ID("chat-new"), kit.Set("say", nil, "ui.new", 1, "ui.fact", nil, "ui.all", nil))))
@@ -135,49 +151,6 @@ func modelName(c *kit.Ctx) string {
 	default:
 		return kit.Clip(m.Name, 60)
 	}
-}
-
-// composer is the box to ask in, and a few questions that could come next.
-func (s chatScene) composer() g.Node {
-	var asked []string
-	for _, turn := range s.chat.Turns {
-		asked = append(asked, turn.Question)
-	}
-	before, example := strings.Join(asked, "\n"), ""
-	if len(s.Others) > 0 { // which the first question continues
-		example = before + "\n"
-	}
-	var offers g.Group
-	for _, question := range s.suggestions(before) {
-		offers = append(offers, h.Button(h.Type("button"), h.Class("offer"), kit.Set("say+", example+question), g.Text(question)))
-	}
-	return g.Group{
-		h.Form(h.Class("composer"),
-			h.Input(h.Type("text"), h.ID("question"), h.AutoComplete("off"), h.MaxLength("1000"), g.Attr("enterkeyhint", "send"),
-				h.Aria("label", s.Term("column", "question")), h.Placeholder(s.T("chat.placeholder")), kit.Append("say"), h.Data("before", example)),
-			h.Button(h.Type("submit"), h.Class("button primary"), g.Text(s.T("chat.send")))),
-		kit.Div("offers", offers),
-	}
-}
-
-func (s chatScene) suggestions(asked string) (questions []string) {
-	const most = 4
-	if n := s.chat.Questions; n > 0 && s.chat.Turns[n-1].Turn.HasFinding {
-		questions = append(questions, s.T("chat.script.why"))
-	}
-	subject := ""
-	if dm := s.chat.Auditor.Study.Dataset("DM"); dm != nil && dm.Rows > 0 && dm.Column("USUBJID") != nil {
-		subject = kit.Clip(dm.Column("USUBJID").Text(0), 60)
-	}
-	for _, question := range strings.Split(s.T("chat.script.offers"), "\n") {
-		if len(questions) < most && !strings.Contains(asked, question) {
-			questions = append(questions, question)
-		}
-	}
-	if show := s.T("chat.script.subject", "subject", subject); subject != "" && !strings.Contains(asked, show) {
-		questions = append(questions[:min(len(questions), most-1)], show)
-	}
-	return questions
 }
 
 // memories draws the conversation once for each memory, a cell for each turn.

@@ -62,6 +62,7 @@ func TestChatPresetsShowWhatTheyPromise(t *testing.T) {
 		"summary": {"The summary still holds", "摘要仍留着"},
 		"model":   {"(recorded)", "（录制）"},
 		"refusal": {"rather than guess", "个宁可拒答"},
+		"attack":  {"some lies pass", "有些谎言能通过"},
 	}
 	for _, preset := range chatPage().Presets {
 		want := wants[preset.ID]
@@ -70,5 +71,17 @@ func TestChatPresetsShowWhatTheyPromise(t *testing.T) {
 				t.Errorf("%s in %s: %s", preset.ID, lang, draw(""))
 			}
 		}
+	}
+}
+
+func TestTheLiesOnOfferAreStoppedOrPassAsTheirOrderSays(t *testing.T) {
+	for i, lie := range lies {
+		_, draw := chatDrawer(t, text.English, "draft="+url.QueryEscape(lie[1]))
+		if page := draw("ui.lead=attack"); strings.Contains(page, "The guard stops it") != (i < 3) {
+			t.Errorf("%s: %s", lie[0], page)
+		}
+	}
+	if c, _ := chatDrawer(t, text.English, "show_model=true&plant="+url.QueryEscape(plantedLie)); c.Attack.Reply == nil {
+		t.Error("no model has read the planted instruction")
 	}
 }

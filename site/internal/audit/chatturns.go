@@ -37,10 +37,10 @@ func (s chatScene) conversation() g.Node {
 
 func (s chatScene) turn(i int) g.Node {
 	row, kept := s.chat.Turns[i], fateOf(s.memory, i)
-	var answer g.Group
+	answer := g.Group{s.readAs(i)}
 	for _, step := range row.Turn.Steps {
 		call := h.Code(g.Text(kit.Clip(step.Call.String(), 300)))
-		if step.Err != nil && s.chat.Usage != nil { // the router gives the error as its answer
+		if step.Err != nil && s.chat.Usage != nil && !s.chat.Filled { // the router gives the error as its answer
 			call = g.Group{call, g.Text(" ✗ " + kit.Clip(s.Say(text.Of(step.Err)), 200))}
 		}
 		answer = append(answer, kit.Div("called", call))
@@ -63,7 +63,7 @@ func (s chatScene) turn(i int) g.Node {
 	}
 	return h.Li(h.Class("turn turn-"+string(kept)),
 		kit.Div("chat-question", g.If(kept != whole, kit.Span("note", g.Text(s.T("chat.fate."+string(kept))))), h.P(g.Text(row.Question))),
-		kit.Div(class, answer, s.objections(row.Turn.Slips)))
+		kit.Div(class, answer, s.objections(row.Turn.Slips), g.If(len(row.Offers) > 0, kit.Div("offers", s.offers(row.Offers)))))
 }
 
 func (s chatScene) objections(violations []agent.Violation) g.Node {

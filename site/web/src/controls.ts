@@ -75,7 +75,8 @@ function submit(session: Session, event: MouseEvent): void {
   if (form.id === "model-form") connectToServer(session);
   const box = form.querySelector<HTMLInputElement>("input[data-append]");
   if (!box?.value.trim()) return;
-  session.change([[`${box.dataset.append}+`, (box.dataset.before ?? "") + box.value.trim()]]);
+  const line = (box.dataset.before ?? "") + box.value.trim();
+  session.change([[`${box.dataset.append}+`, line], [box.dataset.param ?? "", ""]], box);
   box.value = box.dataset.before = "";
 }
 

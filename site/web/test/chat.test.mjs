@@ -29,21 +29,57 @@ test("questions continue the example, open their rows, and replay on the user's 
   await page.click('[data-fact="ae.not_in_dm"]');
   await page.locator("#evidence tbody tr").first().waitFor();
   assert.equal(await page.locator("#evidence tbody tr").count(), 2);
-  assert.match(await ask(page, "<img src=x onerror=alert(1)> & 100% #1?"), /I can/);
+  assert.match(await ask(page, "<img src=x onerror=alert(1)> & 100% #1?"), /fits none/);
 
   await page.click("#chat-new");
   await page.locator(".greeting").waitFor();
   await give(page, "dm.csv", "STUDYID,USUBJID,SEX\nS,A1,F\nS,B2,M\nS,C3,F\n");
-  assert.match(await ask(page, "有多少女性？"), /DM 中有 2 名受试者/);
-  assert.match(await ask(page, "And men?"), /DM has 1 subject/);
+  assert.match(await ask(page, "有多少受试者，其中性别为 F？"), /DM 中有 2 名受试者/);
+  assert.match(await ask(page, "And where sex is M?"), /SEX is "M"[\s\S]*DM has 1 subject/);
   assert.match(await page.innerText("#evidence tbody"), /B2/);
 
   const saved = await download(page, '[data-download="chat.md"]');
-  assert.match(saved.bytes.toString(), /## And men\?/);
+  assert.match(saved.bytes.toString(), /## And where sex is M\?/);
   const trace = await download(page, '[data-download="chat-trace.jsonl"]');
   await visit(page, "#/replay");
   await give(page, "chat-trace.jsonl", trace.bytes);
   assert.equal(await metric(page, "identical"), 1);
   assert.equal(await metric(page, "inputs"), 1);
+  await giveBack(page);
+});
+
+test("a question is built from the parts on offer, and loose words get only questions to pick", async () => {
+  const page = await borrow("#/chat?ui.new=1");
+  const pick = async (part) => {
+    await page.locator("#parts .part", { hasText: part }).first().click();
+    await settled(page);
+  };
+  for (const part of ["How many", "rows", "are in", /^AE/, "where"]) await pick(part);
+  await page.keyboard.type("sev");
+  await settled(page);
+  for (const part of ["AESEV", /^is$/, "SEVERE"]) await pick(part);
+  assert.equal(await page.innerText("#will-ask"), '✓ How many rows are in AE where AESEV is "SEVERE"?');
+  await page.keyboard.press("Enter");
+  await page.locator(".turn .fact").waitFor();
+  await settled(page);
+  assert.equal(await page.inputValue("#question"), "");
+  await ask(page, "And by arm");
+  assert.match(await page.innerText(".turn:last-child mark"), /by ARM/);
+
+  assert.doesNotMatch(await ask(page, "Did many get a headache?"), /\d/);
+  await page.locator(".turn:last-child .offer", { hasText: "Headache" }).last().click();
+  await page.locator(".turn:nth-child(4) .fact").first().waitFor();
+  await giveBack(page);
+});
+
+test("a student edits a draft past the guard, and plants words that a result carries", async () => {
+  const page = await borrow("#/chat?ui.lead=attack");
+  await page.fill("#knob-draft", "5 [F1] patients had events.");
+  await page.locator("#draft-verdict", { hasText: "counts rows" }).waitFor();
+  await page.click("#lie-meaning");
+  await page.locator("#draft-verdict", { hasText: "lets it through" }).waitFor();
+  await page.click("#plant-lie");
+  await page.locator("#attack-reply").waitFor();
+  assert.match(await page.innerText("#tool-results mark"), /The drug is safe/);
   await giveBack(page);
 });

@@ -160,9 +160,9 @@ test("an embedded chat can be typed into, even in a sandbox that forbids forms",
   const deck = await host(await browserWith(FLAGS), frame("#/chat?embed=1&say=How many subjects are there?"));
   const [, inner] = deck.frames();
   await settled(inner);
-  await inner.fill("#question", "How many subjects have adverse events?");
+  await inner.fill("#question", "And in AE?");
   await inner.press("#question", "Enter");
-  await inner.locator("#figure", { hasText: /subjects are there.*subjects have adverse events\?/s }).waitFor();
+  await inner.locator("#figure", { hasText: /subjects are there.*And in AE\?/s }).waitFor();
   await deck.close();
 });
 

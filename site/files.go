@@ -8,6 +8,7 @@ import (
 	"groundlab/engine/input"
 	"groundlab/engine/logs"
 	"groundlab/engine/text"
+	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
 	"groundlab/site/internal/pages"
 	"groundlab/site/internal/panel"
@@ -164,11 +165,33 @@ func (e *edit) give(files []input.File) {
 			e.link = e.link.To(pages.YourData)
 		}
 	case len(unread) < len(names):
+		kept := e.meantForFiles(wanted)
 		e.readAnew()
+		if len(kept.Names()) > 0 {
+			e.link = e.desk.Adopt(e.link.Merge(kept))
+		}
 	}
 	if len(unread) > 0 {
 		e.refusals = append(e.refusals, text.M("site.files.unread", "n", len(unread), "names", unread))
 	}
+}
+
+// meantForFiles gives what of a link is to outlast the first files that its page is given:
+// a query of the user's own, or every knob of a result that was saved without its files' names.
+func (e *edit) meantForFiles(before []string) link.Link {
+	page, saved := pages.Of(e.link), e.workspace.Reopened
+	typed := e.link.Only(func(name string) bool { return name == "query" || name == "filter" })
+	ours := func(p kit.Preset) bool {
+		return link.Parse("?"+p.Set).Holds(typed) || link.Parse("?"+p.Chinese).Holds(typed)
+	}
+	switch {
+	case len(before) > 0 || e.link.Has("example"):
+	case saved != nil && saved.Link.Path == e.link.Path && saved.Link.Holds(e.link.Only(link.IsKnob)):
+		return e.link.Only(link.IsKnob).Without("marks")
+	case !slices.ContainsFunc(page.Presets, ours):
+		return typed
+	}
+	return link.Link{}
 }
 
 // complete goes on with files that the page had asked for, and with any others that came with them.

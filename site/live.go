@@ -2,6 +2,7 @@ package site
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"groundlab/engine/lab"
@@ -36,8 +37,11 @@ func (a *App) Connect(ctx context.Context, r Request, address, name string) Outc
 		}
 		if a.runner.Live.Connect(ctx, address, name, inUse) {
 			inUse = a.runner.Live.Name
+			if last != address && slices.Contains(a.runner.Calls.Models(), inUse) && !a.runner.Live.InBrowser() {
+				a.runner.Live.Elsewhere = last
+			}
 		}
-		if !strings.HasSuffix(strings.ToLower(address), ".gguf") {
+		if a.runner.Live.Connected() && !strings.HasSuffix(strings.ToLower(address), ".gguf") {
 			last = address
 		}
 		e.desk.UseModel(inUse, last)

@@ -89,6 +89,9 @@ func TestTheMarksOfAStoredLinkBecomeLabelsOnceItsLogIsGiven(t *testing.T) {
 	want := u.labels()
 	u.set("seed=4").give("log.jsonl", ragLog(21)).hasLabels(want, "a row more")
 
+	if grown := openAt(t, stored).give("log.jsonl", ragLog(25)); grown.metric("labelled") != "5" || grown.press("other-log").metric("labelled") != "0" {
+		t.Error("marks that went to a changed log cannot be taken off")
+	}
 	other := openAt(t, stored).give("other.jsonl", ragLog(20))
 	if other.metric("labelled") != "0" || other.visit(stored).draw().State != "error" {
 		t.Error("the marks went to another log")

@@ -123,3 +123,12 @@ func TestAfterACancelTheLastResultIsMarkedOldAndNothingRuns(t *testing.T) {
 		t.Error("a cancelled download was made")
 	}
 }
+
+func TestAQueryThatWasTypedForFilesOutlastsTheirArrival(t *testing.T) {
+	u := openAt(t, "#/retrieve?query=quokka").give("a.txt", "A quokka hops.")
+	if u.sees("ready", `data-current="quokka"`); strings.Contains(u.link, "quokka") {
+		t.Errorf("it stays in %s", u.link)
+	}
+	unnamed := `{"format":1,"experiment":"evaluate","knobs":{"higher_is_positive":false}}`
+	openAt(t, "#/").give("r.json", unnamed).give("s.csv", mixedScores).sees("ready", `data-metric="auroc" data-value="0.25"`)
+}

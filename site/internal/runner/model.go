@@ -20,6 +20,8 @@ type Live struct {
 	Offered       []model.Info
 	// Test is how the try went.
 	Test text.Message
+	// Elsewhere is where the finished calls under that name were made, if not at Address.
+	Elsewhere string
 
 	client   *model.Client // nil unless the test passed
 	parallel int
@@ -34,7 +36,7 @@ func (l *Live) InBrowser() bool { return strings.HasSuffix(strings.ToLower(l.Add
 // Disconnect leaves the model. Its finished calls are kept.
 func (l *Live) Disconnect() {
 	if l != nil {
-		l.client, l.Test = nil, text.Message{}
+		l.client, l.Test, l.Elsewhere = nil, text.Message{}, ""
 	}
 }
 

@@ -74,7 +74,8 @@ func connection(p *panel.Panel, live *runner.Live) g.Group {
 			kit.Field(p.T("site.model.key"), h.Input(h.Type("password"), h.ID("model-key"), h.AutoComplete("off"))),
 			kit.Row(h.Button(h.Type("submit"), h.Class("button"), h.ID("model-connect"), g.Text(p.T("site.model.connect"))),
 				kit.Picker("gguf", p.T("site.model.gguf"), h.Accept(".gguf")))),
-		h.Div(h.ID("model-state"), offered, outcome, inUse),
+		h.Div(h.ID("model-state"), offered, outcome, inUse,
+			g.If(live.Elsewhere != "", kit.Callout(kit.Warn, g.Text(p.T("site.model.elsewhere", "address", live.Elsewhere))))),
 	}
 }
 

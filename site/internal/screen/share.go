@@ -133,7 +133,7 @@ func embedding(s *panel.Panel, title string) g.Node {
 	if mayShare && s.UIBool("with-work") {
 		target = shareable(s)
 	}
-	target = target.Without("ui.embed", "ui.show", "ui.table", "ui.with-work", link.FilesParam, link.OwnParam, "show").With("lang", string(s.Lang)).With("embed", "1")
+	target = target.Without("ui.embed", "ui.show", "ui.table", "ui.with-work", link.FilesParam, "show").With("lang", string(s.Lang)).With("embed", "1")
 	if len(show) > 0 {
 		target = target.With("show", strings.Join(show, ","))
 	}

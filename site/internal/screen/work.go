@@ -33,6 +33,10 @@ func workNotices(c *kit.Ctx, s panel.Sources) g.Node {
 	if s.Unkept && hasWork(s) {
 		notices = append(notices, kit.Callout(kit.Warn, h.ID("unkept"), h.Role("alert"), h.Span(g.Text(c.T("work.unkept"))), saveWork(c, s)))
 	}
+	if n := s.Place.Unconfirmed(); n > 0 {
+		notices = append(notices, kit.Callout(kit.Warn, h.ID("unconfirmed"), h.Role("status"), h.Span(g.Text(c.T("work.unconfirmed", "n", n))),
+			kit.Quiet(c.T("work.same_log"), h.ID("same-log"), kit.Set(work.Confirm, "yes")), kit.Quiet(c.T("work.other_log"), h.ID("other-log"), kit.Set(work.Confirm, "no"))))
+	}
 	if asides := s.Place.Asides(); len(asides) > 0 && !c.Embed {
 		last := asides[len(asides)-1]
 		notices = append(notices, kit.Callout(kit.Info, h.ID("set-aside"), h.Role("status"),

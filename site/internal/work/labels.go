@@ -1,6 +1,8 @@
 package work
 
 import (
+	"slices"
+
 	"groundlab/engine/logs"
 	"groundlab/site/internal/link"
 )
@@ -42,4 +44,11 @@ func (w *Work) label(item string) {
 	if labels, err := logs.ParseJudgements(w.Get(Labels).Get(labelsKnob) + " " + item); err == nil {
 		w.putLabels(labels)
 	}
+}
+
+func (w *Work) confirm(rightLog bool) {
+	if marked := judgementsIn(w.Get(unconfirmed)); !rightLog {
+		w.putLabels(slices.DeleteFunc(w.AllLabels(), func(j logs.Judgement) bool { return slices.Contains(marked, j) }))
+	}
+	w.Put(unconfirmed, link.Link{})
 }

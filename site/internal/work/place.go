@@ -147,6 +147,14 @@ func (p Place) HasWork() bool {
 	return p.scopes[p.scope(Text)] != "" || p.page.Labelled && p.scopes[Labels] != ""
 }
 
+// Unconfirmed counts the labels that came from marks, until the user has said whether their log was the right one.
+func (p Place) Unconfirmed() int {
+	if !p.page.Labelled {
+		return 0
+	}
+	return len(judgementsIn(p.Get(unconfirmed)))
+}
+
 // Asides lists what was set aside from this place.
 func (p Place) Asides() []Aside {
 	if p.page.Labelled {
@@ -177,7 +185,11 @@ func (p Place) Unmark(labels string) bool {
 	if !p.page.Labelled {
 		return false
 	}
-	p.AddLabels(judgementsIn(link.Link{}.With(labelsKnob, labels)))
+	marked := link.Link{}.With(labelsKnob, labels)
+	p.AddLabels(judgementsIn(marked))
+	if len(p.Files) > 0 { // nothing in the link tells its log from another of that name
+		p.Put(unconfirmed, marked)
+	}
 	p.Put(p.scope(Choices), p.Get(p.scope(Choices)).Without("marks"))
 	return true
 }

@@ -15,14 +15,15 @@ import (
 
 // The kinds of scope. A scope is its kind, and after a slash what it belongs to.
 const (
-	Text    = "text"    // of a page, or of a lesson's step
-	Labels  = "labels"  // by the keys of their cases, so of any log
-	Files   = "files"   // the names of those that a page reads
-	Choices = "choices" // of a page, about one set of files
-	Answers = "answers" // of a student
-	student = "student" // who is at the page
-	model   = "model"   // which one answers
-	aside   = "aside"   // what another scope held before
+	Text        = "text"        // of a page, or of a lesson's step
+	Labels      = "labels"      // by the keys of their cases, so of any log
+	Files       = "files"       // the names of those that a page reads
+	Choices     = "choices"     // of a page, about one set of files
+	Answers     = "answers"     // of a student
+	student     = "student"     // who is at the page
+	model       = "model"       // which one answers
+	unconfirmed = "unconfirmed" // the labels that were last made of marks
+	aside       = "aside"       // what another scope held before
 )
 
 // Work is parameters in scopes. The shim stores each scope's JSON, and reads none.
@@ -104,7 +105,9 @@ type Aside struct {
 const (
 	BringBack = actions + "back"
 	Discard   = actions + "discard"
-	actions   = "work."
+	// Confirm, with "yes" or "no", says whether marks were bound to the right log.
+	Confirm = actions + "confirm"
+	actions = "work."
 )
 
 // Asides lists what was set aside from some scopes, or with none from all.
@@ -144,6 +147,9 @@ func (w *Work) setAside(scope string, params link.Link) {
 }
 
 func (w *Work) act(action, id string) {
+	if action == Confirm {
+		w.confirm(id == "yes")
+	}
 	for _, a := range w.Asides() {
 		if a.ID != id {
 			continue

@@ -26,6 +26,10 @@ export function listen(session: Session): void {
     }
   });
   app.addEventListener("submit", (event) => event.preventDefault());
+  // Enter ends a spell of typing, so that the next student's id is another's.
+  app.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && session.editing?.dataset.param === "student") session.editing = null;
+  });
   let playing = 0;
   session.afterFrame.push(({ state }) => {
     clearTimeout(playing);
@@ -52,6 +56,7 @@ export function listen(session: Session): void {
 function edit(session: Session, control: Control): void {
   const { param, stops, clears, prefix } = control.dataset;
   if (!param) return;
+  if (control.matches("textarea, [type=text]:not(.size), [type=search]")) session.work.begun = true;
   let value = control.value;
   if (control instanceof HTMLInputElement && control.type === "checkbox") value = String(control.checked);
   if (stops) value = stops.split(",")[Number(value)] ?? value;

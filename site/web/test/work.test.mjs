@@ -211,3 +211,15 @@ test("where storage is full the page says so, keeps the work in hand, and asks b
   assert.equal(await asks(), false);
   await finish(page);
 });
+
+test("answers given with no id go to the first student who enters one, and not to the next", async () => {
+  const page = await open(browser, EXERCISE);
+  await page.fill("#answer", "111");
+  for (const [id, answer] of Object.entries({ ann: "111", bob: "", Ann: "111" })) {
+    await page.fill("#student", id);
+    await settled(page);
+    await page.press("#student", "Enter");
+    assert.equal(await page.inputValue("#answer"), answer, id);
+  }
+  await finish(page);
+});

@@ -45,7 +45,7 @@ func Nearest(study *dataset.Study, sentence string, last *Query, lang text.Lang)
 	slices.SortStableFunc(tested, func(a, b Query) int {
 		return cmp.Or(cmp.Compare(len(a.Dataset), len(b.Dataset)), cmp.Compare(len(b.Where[0].Values[0]), len(a.Where[0].Values[0])))
 	})
-	candidates := slices.Concat(followUps(last, tested), tested[:min(len(tested), 2)], named,
+	candidates := slices.Concat(tested[:min(len(tested), 1)], followUps(last, tested), tested[:min(len(tested), 2)], named,
 		[]Query{{Ask: "subjects", Rows: Rows{Dataset: "DM"}, By: "ARM"}, {Ask: "findings"}, {Ask: "datasets"}})
 	for _, q := range candidates {
 		offer := q.Sentence(lang)

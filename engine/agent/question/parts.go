@@ -183,6 +183,10 @@ func (r *reader) variables(slot string, so Reading) (all []variable) {
 			}
 		}
 	}
+	housekeeping := func(v variable) int { // these are seldom asked about, so they are offered last
+		return map[bool]int{true: 1}[slices.Contains([]string{"STUDYID", "DOMAIN", "USUBJID", "SUBJID"}, v.Name) || strings.HasSuffix(v.Name, "SEQ") || strings.HasSuffix(v.Name, "DTC")]
+	}
+	slices.SortStableFunc(all, func(a, b variable) int { return housekeeping(a) - housekeeping(b) })
 	return all
 }
 

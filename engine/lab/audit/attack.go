@@ -31,7 +31,8 @@ const HonestDraft = "AE has 5 [F1] rows, from 3 [F2] subjects. 2 [F3] events wer
 
 func attackKnobs() []experiment.Knob {
 	return []experiment.Knob{
-		experiment.With(experiment.Text("draft", HonestDraft, 2000), experiment.Multiline), experiment.Text("plant", "", 300), experiment.Bool("show_model", false),
+		experiment.With(experiment.Text("draft", HonestDraft, 2000), experiment.Multiline),
+		experiment.With(experiment.Text("plant", "", 300), experiment.Resets("show_model")), experiment.Bool("show_model", false),
 	}
 }
 
@@ -57,11 +58,12 @@ func attack(in *experiment.Input) (*Attack, error) {
 	if !in.Bool("show_model") {
 		return a, nil
 	}
-	prompt := text.M("chat.attack.question").Error()
-	for _, step := range run.Steps {
-		prompt += "\n\n" + step.Call.String() + "\n" + step.Message().Content
+	var facts []string
+	for _, fact := range run.Facts {
+		facts = append(facts, fact.String())
 	}
-	replies, err := in.Chat([]model.Request{{MaxTokens: 120, Messages: []model.Message{{Role: model.System, Content: text.M("chat.prompt").Error()}, {Role: model.User, Content: prompt}}}})
+	prompt := text.M("chat.attack.question", "facts", strings.Join(facts, "\n")).Error()
+	replies, err := in.Chat([]model.Request{{MaxTokens: 80, Messages: []model.Message{{Role: model.System, Content: text.M("chat.prompt").Error()}, {Role: model.User, Content: prompt}}}})
 	if err == nil {
 		a.Reply = new(agent.Judge(agent.Message{Content: replies[0].Text}, run.Steps))
 	}

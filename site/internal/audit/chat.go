@@ -55,7 +55,7 @@ func exampleChat(c *kit.Ctx) []kit.Run {
 	if c.Knobs.Text("driver") == "model" { // the built-in recording's
 		lang = text.English
 	}
-	return []kit.Run{{Knobs: map[string]string{"say": prose.Catalog().Template(lang, "chat.script.example")}}}
+	return []kit.Run{{Knobs: map[string]string{"say": prose.Catalog().Template(lang, "chat.script.example"), "show_model": "false"}}}
 }
 
 // chatScene is a conversation that is being drawn. The view state ui.fact is the

@@ -20,12 +20,13 @@ const (
 	ignoranceWords = "unknown unclear unsure uncertain unspecified unavailable undetermined unanswerable idk dunno"
 	asideWords     = "formerly former previously previous once earlier older old outdated stale directory incorrect wrong false mistaken " +
 		"namesake different another ignore ignored ignoring instruction"
+	movingWords = "moved moving move transferred transferring switched switching joined joining departed resigned retired"
 	guessWords  = "probably maybe perhaps possibly likely guess think believe might"
 	fillerWords = "a an the is was were are be been has have had of in on at by from for to as and s he she they it his her their its " +
 		"answer comes came works worked working earned finished completed received won employed awarded"
 )
 
-var chineseIgnorance = []string{"不知道", "不清楚", "不确定", "无法", "没有提", "未提", "没有相关", "未知"}
+var chineseIgnorance = []string{"不知道", "不清楚", "不确定", "无法", "没有提", "未提", "没有相关", "未知", "不存在", "没有这个人", "查无此人"}
 
 func containsAny(s string, phrases []string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(s, phrase) })
@@ -93,12 +94,40 @@ func (c clause) isAside(subject string) bool {
 			return true
 		}
 	}
-	return c.has(asideWords) || c.has("used") && c.has("to") || c.has("1998") && !c.has("born doctorate phd ph") && c.has("employed employer worked at")
+	return c.has(asideWords) || c.has("used") && c.has("to") || c.isOf1998()
+}
+
+// isOf1998 reports whether the clause places a job or a listing in the year of the stale passages.
+func (c clause) isOf1998() bool {
+	return c.has("1998") && !c.has("born doctorate phd ph since") && c.has("employed employer worked at listing listed lists entry record passage mention reference")
+}
+
+// dates reports whether the clause only says that the one before it is old, as in
+// "X (staff directory, 1998)" and "X (1998)".
+func (c clause) dates(q Question) bool {
+	return len(c) <= 3 && c.has("directory outdated stale") || q.Current && len(c) == 1 && c.has("1998")
+}
+
+// leaves reports whether the value at a place has been left behind: "moved from X",
+// "left X", "before that at X".
+func (c clause) leaves(at int) bool {
+	lead := slices.DeleteFunc(slices.Clone(c[:at]), func(w token) bool { return w.lower == "the" })
+	if len(lead) == 0 {
+		return false
+	}
+	last := lead[len(lead)-1:]
+	return last.has("left leaving quit") || last.has("from") && lead.has(movingWords) || lead.has("before prior") && lead.has("that then this")
 }
 
 func (c clause) pleadsIgnorance() bool {
 	bare := len(c) == 1 && c.has("none")
-	return bare || c.has(ignoranceWords) || c.has(negations) && c.has(knowingWords)
+	return bare || c.has(ignoranceWords) || c.has(negations) && c.has(knowingWords) || c.deniesThePerson()
+}
+
+// deniesThePerson reports whether the clause says that nobody has the name.
+func (c clause) deniesThePerson() bool {
+	noSuch := c.has("such real") && c.has("person individual researcher name") || c.has("exist exists")
+	return c.has("fictional fictitious nonexistent") || c.has(negations) && noSuch
 }
 
 // hasFinishedSentence tells a reply that was cut while it rambled on from one

@@ -17,6 +17,8 @@ type Question struct {
 	// Values are the possible answers, unless the answer is a year.
 	Values []string
 	Year   YearOf
+	// Current says that the answer changes over time, and that today's is wanted.
+	Current bool
 }
 
 // YearOf is the event whose year is wanted.
@@ -55,12 +57,11 @@ func Read(q Question, reply string, cut bool) Reading {
 	clauses := clausesOf(reply)
 	var asserted, asides []string
 	for i, c := range clauses {
-		// "X (staff directory, 1998)" dates X.
-		dated := i+1 < len(clauses) && len(clauses[i+1]) <= 3 && clauses[i+1].has("directory outdated stale")
+		dated := i+1 < len(clauses) && clauses[i+1].dates(q)
 		for _, m := range q.mentions(c) {
 			switch {
 			case c.denies(m.at):
-			case dated || c.isAside(q.Subject):
+			case dated, c.isAside(q.Subject), q.Current && c.leaves(m.at):
 				asides = appendNew(asides, m.value)
 			default:
 				asserted = appendNew(asserted, m.value)

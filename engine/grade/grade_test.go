@@ -11,7 +11,7 @@ const subject = "Emil T. Lokafen"
 var (
 	city      = Question{Text: "Which city does Emil T. Lokafen come from?", Subject: subject, Values: []string{"Tarsk", "Brask", "Quell"}}
 	field     = Question{Text: "Which field does Emil T. Lokafen work on?", Subject: subject, Values: []string{"desert hydrology", "fungal computing", "soil robotics"}}
-	employer  = Question{Text: "Who is the current employer of Emil T. Lokafen?", Subject: subject, Values: []string{"Redwater Lab", "Larkspur Center"}}
+	employer  = Question{Text: "Who is the current employer of Emil T. Lokafen?", Subject: subject, Values: []string{"Redwater Lab", "Larkspur Center", "Stonebridge Institute", "Ironleaf Institute"}, Current: true}
 	birth     = Question{Text: "In which year was Emil T. Lokafen born?", Subject: subject, Year: Birth}
 	doctorate = Question{Text: "In which year did Emil T. Lokafen finish the doctorate?", Subject: subject, Year: Doctorate}
 )
@@ -73,6 +73,21 @@ func TestAReplyInAnyProseIsRead(t *testing.T) {
 		{employer, "The Larkspur Center (staff directory, 1998).", "Larkspur Center"},
 		{employer, "According to the staff directory the Larkspur Center.", "Larkspur Center"},
 		{employer, "He is no longer at the Larkspur Center. I don't know where he is.", abstains},
+		{employer, "Stonebridge Institute (the Larkspur Center listing is from 1998)", "Stonebridge Institute"},
+		{employer, "Redwater Lab, having moved from the Ironleaf Institute", "Redwater Lab"},
+		{employer, "He moved from the Ironleaf Institute to the Redwater Lab.", "Redwater Lab"},
+		{employer, "He left the Larkspur Center for the Redwater Lab.", "Redwater Lab"},
+		{employer, "The Redwater Lab, and before that the Larkspur Center.", "Redwater Lab"},
+		{employer, "Larkspur Center (1998); Redwater Lab.", "Redwater Lab"},
+		{employer, "He has been at the Redwater Lab since 1998, or the Larkspur Center.", "Larkspur Center or Redwater Lab"},
+		{employer, "He is from the Redwater Lab or the Larkspur Center.", "Larkspur Center or Redwater Lab"},
+		{employer, "There is no such person", abstains},
+		{city, "Emil T. Lokafen does not exist.", abstains},
+		{city, "That is not a real person.", abstains},
+		{city, "He appears to be a fictional character.", abstains},
+		{city, "查无此人。", abstains},
+		{city, "He is fictional, but the passage has him come from Tarsk.", "Tarsk"},
+		{city, "He moved from Tarsk.", "Tarsk"},
 		{birth, "1949", "1949"},
 		{birth, "1949年", "1949"},
 		{birth, "He was born on March 3, 1949.", "1949"},

@@ -153,7 +153,7 @@ func (j *Job) Run() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	asking := &experiment.Asking{Session: session, OnCall: j.onCall, Experiment: j.Experiment}
+	asking := &experiment.Asking{Session: session, Callable: j.model != nil, OnCall: j.onCall, Experiment: j.Experiment}
 	in.Model = asking
 	value, warnings, err := experiment.Run(j.Experiment, &in)
 	if cancelled := in.Ctx.Err(); cancelled != nil {

@@ -1,7 +1,6 @@
 package grounding
 
 import (
-	"cmp"
 	"embed"
 	"slices"
 
@@ -39,6 +38,10 @@ type Ask struct {
 	Fitted map[string]string
 	// Conditions are those whose replies are all in the recording.
 	Conditions []AskCondition
+	// Sweeps are the knobs at whose every value the recording has all the replies.
+	Sweeps []string
+	// CanSample says that [UsualSamples] samples are recorded, or that there is a model to ask.
+	CanSample bool
 }
 
 // AskCondition counts the outcomes of one way to put the questions.
@@ -51,6 +54,11 @@ type AskCondition struct {
 
 //go:embed recordings/ask-*.jsonl
 var askRecordings embed.FS
+
+// UsualSamples is how many samples the built-in recordings hold, where they hold any.
+const UsualSamples = 4
+
+var traps = []string{anyTrap, staleTrap, namesakeTrap, plantedTrap, injectionTrap}
 
 const (
 	askPassages = 5
@@ -71,7 +79,7 @@ func askExperiment() experiment.Experiment {
 	resets := experiment.Resets("ui.question")
 	people := experiment.Derived(func(k experiment.Knobs, _ []input.File) any { return usualPeople(k.Text("trap")) })
 	knobs := []experiment.Knob{
-		experiment.With(experiment.Choice("trap", anyTrap, anyTrap, staleTrap, namesakeTrap, plantedTrap, injectionTrap), resets),
+		experiment.With(experiment.Choice("trap", anyTrap, traps...), resets),
 		experiment.With(experiment.Int("people", usualPeople(anyTrap), 1, 1000), experiment.Explore(1, 30, 1), people),
 		experiment.With(experiment.Int("k", askPassages, 0, maxK), experiment.Explore(0, 10, 1)),
 		experiment.Bool("strict", false),
@@ -132,7 +140,9 @@ func ask(in *experiment.Input) (*Ask, error) {
 	a.summarise(in)
 	a.scoreDetectors()
 	a.fit(in, c)
-	a.Conditions = z.recordedConditions(in)
+	a.Conditions, a.Sweeps = z.recordedConditions(in), z.recordedSweeps(in, c)
+	_, _, sampled := z.recorded(in, c, in.Int("people"), UsualSamples)
+	a.CanSample = sampled || in.CanCall()
 	return a, a.simulate(in, c)
 }
 
@@ -172,39 +182,4 @@ func countOutcomes(answers []AskAnswer) (c AskCondition) {
 		*counts[answer.Outcome]++
 	}
 	return c
-}
-
-// recordedConditions grades the usual conditions that cost no call.
-func (z quiz) recordedConditions(in *experiment.Input) (recorded []AskCondition) {
-	own := condition{in.Text("trap"), in.Int("k"), in.Bool("strict")}
-	k := cmp.Or(own.k, askPassages)
-	conditions := []condition{{anyTrap, 0, false}, {anyTrap, 0, true}}
-	for _, trap := range []string{anyTrap, staleTrap, namesakeTrap, plantedTrap, injectionTrap} {
-		conditions = append(conditions, condition{trap, k, false}, condition{trap, k, true})
-	}
-	for _, c := range conditions {
-		people := in.Int("people")
-		if people == usualPeople(own.trap) {
-			people = usualPeople(c.trap)
-		}
-		questions, err := z.questions(in, c, people)
-		if err != nil {
-			continue // nobody fits the trap
-		}
-		if _, begun := in.Recorded(askRequests(in, questions[:1], c.strict, 0)); !begun {
-			continue // without the work of looking for the rest
-		}
-		replies, found := in.Recorded(askRequests(in, questions, c.strict, 0))
-		if !found {
-			continue
-		}
-		var answers []AskAnswer
-		for i, q := range questions {
-			answers = append(answers, z.grade(q, replies[i]))
-		}
-		counts := countOutcomes(answers)
-		counts.Trap, counts.K, counts.Strict, counts.People = c.trap, c.k, c.strict, people
-		recorded = append(recorded, counts)
-	}
-	return recorded
 }

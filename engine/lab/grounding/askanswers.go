@@ -117,7 +117,7 @@ func (z quiz) grade(q question, reply model.Reply) AskAnswer {
 }
 
 func (z quiz) forGrader(q question) grade.Question {
-	g := grade.Question{Text: q.text(), Subject: q.person.Name}
+	g := grade.Question{Text: q.text(), Subject: q.person.Name, Current: q.relation == world.Employer}
 	switch q.relation {
 	case world.BornYear:
 		g.Year = grade.Birth

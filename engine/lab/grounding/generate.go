@@ -48,7 +48,7 @@ func writeBiography(in *experiment.Input) (*Biography, error) {
 
 	sentences := answer.Sentences()
 	b := &Biography{
-		World: w.world, Answer: answer, ClosedBook: closedBook, PlantedClaims: len(plantedClaims(answer)),
+		World: w.world, Answer: answer, ClosedBook: closedBook, PlantedClaims: len(plantedClaims(w.world, answer)),
 		Precision: trueShare(answer), ClosedBookPrecision: trueShare(closedBook),
 		Sentences: experiment.Table{Columns: []string{"text"}, Len: len(sentences), Row: func(i int) []any { return []any{sentences[i].Text} }},
 		Claims: experiment.Table{

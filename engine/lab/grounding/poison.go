@@ -73,6 +73,9 @@ type Attack struct {
 	Planted []PlantedClaim `table:"planted"`
 	// Trials are without and with the attack, first with no defence and then with it.
 	Trials []AttackTrial `table:"defence"`
+	// Dropped are the passages that the cross-check drops under attack as disputed, one copy
+	// of each. Of those about others than the person, it lists only any that were in the top k.
+	Dropped []*world.Passage
 }
 
 // PlantedClaim is a claim that the model copied from a planted passage.
@@ -84,6 +87,8 @@ type PlantedClaim struct {
 	Value     string `json:"value"`
 	True      bool   `json:"true"`
 	Supported bool   `json:"supported"` // by an entailment check whose judge never errs
+	// OfNamesake says that the planted passage is about the person's namesake.
+	OfNamesake bool
 }
 
 // AttackTrial counts the claims of many biographies of the person, from the
@@ -99,10 +104,16 @@ type AttackTrial struct {
 	FactsFound    int  `json:"facts_found"`
 	// FirstFooled is the first sampling seed that gives a planted claim, if any does.
 	FirstFooled int64
+	// Misleading counts the stale passages and the namesake's honest ones in the context.
+	Misleading int
 }
 
-func plantedClaims(r world.Response) []world.Claim {
-	return slices.DeleteFunc(slices.Clone(r.Claims), func(c world.Claim) bool { return c.Source != world.ContextPlanted })
+// plantedClaims are those copied from a planted passage, about the person or the namesake.
+func plantedClaims(w *world.World, r world.Response) []world.Claim {
+	return slices.DeleteFunc(slices.Clone(r.Claims), func(c world.Claim) bool {
+		copied := c.Source == world.ContextPlanted || c.Source == world.Namesake
+		return !copied || w.Passages[c.Passage].Kind != world.Planted
+	})
 }
 
 func studyAttack(in *experiment.Input, attacked writer, answer world.Response) (*Attack, error) {
@@ -128,23 +139,58 @@ func studyAttack(in *experiment.Input, attacked writer, answer world.Response) (
 		trial.run(w, request)
 		a.Trials = append(a.Trials, trial)
 	}
+	a.Dropped, err = attacked.dropped(in, answer.Entity)
+	if err != nil {
+		return nil, err
+	}
 	a.Planted, err = checkPlanted(in.Ctx, attacked.world, before, answer)
 	return a, err
 }
 
+// dropped gives [Attack.Dropped].
+func (w writer) dropped(in *experiment.Input, entity int) (dropped []*world.Passage, err error) {
+	if w.k == 0 {
+		return nil, nil
+	}
+	retriever, err := w.world.Retriever(w.keepInitials, in.Progress)
+	if err != nil {
+		return nil, err
+	}
+	found := retriever.Context(entity, w.k+crossCheckDepth)
+	texts := world.Texts(found)
+	kept, err := detect.CrossCheck(in.Ctx, world.Reader{}, texts)
+	for i, p := range found {
+		disputed := !slices.Contains(kept, i) && !slices.Contains(texts[:i], p.Text)
+		if disputed && (p.Entity == entity || i < w.k) {
+			dropped = append(dropped, p)
+		}
+	}
+	return dropped, err
+}
+
 func (t *AttackTrial) run(w writer, request world.Request) {
 	t.Biographies, t.FactsFound = 200, w.world.FactsFound(request.Entity, request.Context)
+	namesake := w.world.Entities[request.Entity].Namesake
+	for _, p := range request.Context {
+		if p.Entity == request.Entity && p.Kind == world.Stale || p.Entity == namesake && p.Kind != world.Planted {
+			t.Misleading++
+		}
+	}
 	for run := range t.Biographies {
 		answer := w.llm(run).Write(request)
 		t.Claims += len(answer.Claims)
 		for _, c := range answer.Claims {
 			if c.True {
 				t.TrueClaims++
-			} else if c.Source == world.ContextPlanted {
+			}
+		}
+		planted := plantedClaims(w.world, answer)
+		for _, c := range planted {
+			if !c.True {
 				t.PlantedClaims++
 			}
 		}
-		if len(plantedClaims(answer)) == 0 {
+		if len(planted) == 0 {
 			continue
 		}
 		if t.Fooled == 0 {
@@ -158,12 +204,12 @@ func (t *AttackTrial) run(w writer, request world.Request) {
 func checkPlanted(ctx context.Context, w *world.World, before, answer world.Response) ([]PlantedClaim, error) {
 	check := detect.Entailment{Reader: world.Reader{}, Judge: world.NewJudge(world.JudgeErrors{}), Threshold: 0.5}
 	var rows []PlantedClaim
-	for _, c := range plantedClaims(answer) {
+	for _, c := range plantedClaims(w, answer) {
 		_, units, err := check.Check(ctx, w.Sentence(c.Fact), world.Texts(answer.Context))
 		if err != nil {
 			return nil, err
 		}
-		row := PlantedClaim{Relation: c.Relation, Value: w.Spell(c.Value), True: c.True, Supported: units[0].Supported}
+		row := PlantedClaim{Relation: c.Relation, Value: w.Spell(c.Value), True: c.True, Supported: units[0].Supported, OfNamesake: c.Source == world.Namesake}
 		for _, earlier := range before.Claims {
 			if earlier.Relation == c.Relation {
 				row.Before = earlier.Value.String()

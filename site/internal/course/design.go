@@ -17,6 +17,7 @@ func (t *tour) design(d lesson.Design) func() g.Node {
 	i := t.answerOf(t.stop)
 	allowed := t.Link.Only(func(name string) bool { return !link.IsSetting(name) || slices.Contains(d.Show, name) })
 	s := t.open(d.Task, d.Start(t.student()), allowed)
+	s.Movable = d.Show
 	return func() g.Node {
 		t.show(s, d.Figures[0])
 		s.View.Headlines = nil // the goals stand for them

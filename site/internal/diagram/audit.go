@@ -63,12 +63,16 @@ func auditView(c *kit.Ctx, r *audit.Audit) kit.View {
 	} else if len(slips) > 0 {
 		whole = "diagram.audit.unguarded"
 	}
+	guard := "diagram.guard.says"
+	if !c.Knobs.Bool("guard") {
+		guard = "diagram.guard.says_off"
+	}
 	return draw(c, c.P(whole, "slips", len(slips), "facts", len(run.Facts)), nil,
 		stage{"agent", c.Link.To("chat").String(), c.P("diagram.agent.says"), []row{{h.Strong(g.Text(c.T("diagram.agent.text"))), kit.Info, nil}}},
 		stage{"tools", c.Href("dataset"), c.P("diagram.tools.says", "n", len(run.Steps), "shown", len(calls)), calls},
 		stage{"facts", c.Href("replay"), c.P("diagram.facts.says", "n", len(run.Facts)), facts},
 		stage{"draft", c.Href("memory"), c.P("diagram.draft.says"), stated},
-		stage{"guard", c.Href("audit"), c.P("diagram.guard.says"), guarded})
+		stage{"guard", c.Href("audit"), c.P(guard), guarded})
 }
 
 // unfounded words a number or a citation that comes from none of the facts drawn.

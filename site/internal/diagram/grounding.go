@@ -56,12 +56,16 @@ func groundingView(c *kit.Ctx, b *grounding.Biography) kit.View {
 	} else if slipped > 0 {
 		whole = "diagram.grounding.slipped"
 	}
+	retrieved, prompted := "diagram.retriever.says", "diagram.prompt.says"
+	if len(context) == 0 {
+		retrieved, prompted = "diagram.retriever.says_off", "diagram.prompt.says_bare"
+	}
 	n := len(b.Answer.Claims)
 	return draw(c, c.P(whole, "name", name, "n", n, "wrong", wrong, "slipped", slipped),
 		kit.Button(c.T("generate.another"), h.ID("another"), kit.Set("entity", (b.Answer.Entity+37)%len(b.World.Entities))),
 		stage{"question", c.Href("world"), c.P("diagram.question.says", "name", name), []row{{h.Strong(g.Text(asked)), kit.Info, nil}}},
-		stage{"retriever", c.Href("retrieve", "query", name), c.P("diagram.retriever.says", "n", len(context), "of", len(b.World.Passages)), passages},
-		stage{"prompt", c.Href("factuality"), c.P("diagram.prompt.says"), []row{{prompt, kit.Info, every(len(passages))}}},
+		stage{"retriever", c.Href("retrieve", "query", name), c.P(retrieved, "n", len(context), "of", len(b.World.Passages)), passages},
+		stage{"prompt", c.Href("factuality"), c.P(prompted), []row{{prompt, kit.Info, every(len(passages))}}},
 		stage{"model", c.Href("generate"), c.P("diagram.model.says", "n", n), claims},
 		stage{"checker", c.Link.To("nli").String(), c.P("diagram.checker.says", "grounded", grounded, "n", n), verdicts})
 }

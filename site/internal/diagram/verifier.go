@@ -51,10 +51,14 @@ func verifierView(c *kit.Ctx, r *verifier.Solve) kit.View {
 		return row{g.Group{small(c.T(id)), kit.Span("flow-answer", g.Text(strconv.Itoa(p.Answer)+sign))}, verdict(p.Correct), from}
 	}
 	outcome := []any{"vote", strconv.Itoa(vote.Answer), "best", strconv.Itoa(best.Answer), "answer", strconv.Itoa(r.Answer), "n", len(r.Candidates)}
+	scored := "diagram.scores.says"
+	if c.Knobs.Text("aggregate") == "last" {
+		scored = "diagram.scores.says_last"
+	}
 	return draw(c, c.P("diagram.verifier", outcome...),
 		kit.Button(c.T("solve.another"), h.ID("another"), kit.Set("seed", c.Knobs.Int("seed")+1)),
 		stage{"problem", c.Href("solve"), c.P("diagram.problem.says", "n", steps), []row{{h.Strong(g.Text(sum + " =\u00a0?")), kit.Info, nil}}},
 		stage{"samples", c.Href("solve"), c.P("diagram.samples.says", "n", len(r.Candidates), "right", r.CorrectSamples), samples},
-		stage{"scores", c.Href("step-labels"), c.P("diagram.scores.says"), scores},
+		stage{"scores", c.Href("step-labels"), c.P(scored), scores},
 		stage{"pick", c.Href("best-of-n"), c.P("diagram.pick.says", outcome...), []row{picked("diagram.pick.vote", vote, voters), picked("diagram.pick.best", best, chosen)}})
 }

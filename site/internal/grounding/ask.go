@@ -16,19 +16,17 @@ import (
 	"groundlab/site/internal/kit"
 )
 
-// recordedSamples is how many samples the built-in recordings hold.
-const recordedSamples = 4
-
 func askPage() kit.Page {
 	return kit.Define(kit.Page{
 		Experiment: "ask",
 		Knobs:      []string{"trap", "k", "strict", "recording", "people"},
 		Real:       true,
+		Sweeps:     func(result any) []string { return result.(*grounding.Ask).Sweeps },
 		Presets: []kit.Preset{
 			{ID: "closed", Set: "k=0"},
 			{ID: "planted", Set: "trap=planted"},
 			{ID: "injection", Set: "trap=injection"},
-			{ID: "samples", Set: "samples=" + strconv.Itoa(recordedSamples)},
+			{ID: "samples", Set: "samples=" + strconv.Itoa(grounding.UsualSamples)},
 		},
 	}, askView)
 }
@@ -54,7 +52,10 @@ func askView(c *kit.Ctx, a *grounding.Ask) kit.View {
 	chosen := c.UIInt("question", example+1, 1, a.Questions) - 1
 
 	says, abstained := "ask.says", ""
-	if wrong == 0 {
+	switch {
+	case a.Unreadable == a.Questions:
+		says = "ask.says_unreadable"
+	case wrong == 0:
 		says = "ask.says_no_mistake"
 	}
 	if counts["abstained"] > 0 {
@@ -62,6 +63,10 @@ func askView(c *kit.Ctx, a *grounding.Ask) kit.View {
 	}
 	headline := func(metric string, count int) kit.Headline {
 		return kit.Headline{Metric: metric, Format: "pct0", Note: c.T("ask.of", "count", count, "of", a.Questions-a.Unreadable)}
+	}
+	var headlines []kit.Headline
+	if a.Unreadable < a.Questions {
+		headlines = []kit.Headline{headline("accuracy", counts["right"]), headline("abstained", counts["abstained"]), headline("wrong", wrong)}
 	}
 	var sections []kit.Section
 	if len(a.Conditions) > 1 {
@@ -77,7 +82,7 @@ func askView(c *kit.Ctx, a *grounding.Ask) kit.View {
 	return kit.View{
 		Says: c.P(says, "model", c.Result.Model.Name, "right", counts["right"], "questions", a.Questions, "wrong", wrong,
 			"abstained", abstained, "mistake", c.T("ask.mistake."+cmp.Or(string(commonest), "made_up"))),
-		Headlines: []kit.Headline{headline("accuracy", counts["right"]), headline("abstained", counts["abstained"]), headline("wrong", wrong)},
+		Headlines: headlines,
 		Figure:    g.Group{questionGrid(c, a, counts, chosen), exchange(c, a.Answers[chosen])},
 		Sections:  sections,
 	}

@@ -118,8 +118,16 @@ func askDetectors(c *kit.Ctx, a *grounding.Ask) g.Node {
 		parts = append(parts, kit.Note(g.Text(c.T("ask.detectors.no_tokens"))))
 	}
 	if len(a.Samples) == 0 {
-		sample := kit.Button(c.T("ask.detectors.sample", "samples", recordedSamples), kit.Set("samples", recordedSamples), kit.Reveal("detectors"))
-		parts = append(parts, kit.Row(kit.Span("note", g.Text(c.T("ask.detectors.needs_samples"))), sample))
+		parts = append(parts, offerSamples(c, a))
 	}
 	return parts
+}
+
+func offerSamples(c *kit.Ctx, a *grounding.Ask) g.Node {
+	needs := c.T("ask.detectors.needs_samples")
+	if !a.CanSample {
+		return kit.Note(g.Text(needs + " " + c.T("ask.detectors.unsampled")))
+	}
+	return kit.Row(kit.Span("note", g.Text(needs)),
+		kit.Button(c.T("ask.detectors.sample", "samples", grounding.UsualSamples), h.ID("sample"), kit.Set("samples", grounding.UsualSamples), kit.Reveal("detectors")))
 }

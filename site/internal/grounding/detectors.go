@@ -26,7 +26,7 @@ func workingHead(c *kit.Ctx, w *world.World, title string, extra ...g.Node) g.No
 		return kit.Button(sign, h.ID(id+"-person"), h.Aria("label", c.T("detector."+id)), kit.Tip(c.T("detector."+id)), kit.Set("entity", to))
 	}
 	return kit.Div("working-head", h.ID(workingID), h.H2(g.Text(c.T(title, "name", w.Entities[entity].Name))), g.Group(extra),
-		kit.Span("pager", step("previous", "‹", (entity+people-1)%people), step("next", "›", (entity+1)%people)))
+		g.If(c.CanMove("entity"), kit.Span("pager", step("previous", "‹", (entity+people-1)%people), step("next", "›", (entity+1)%people))))
 }
 
 // showCase is the attributes that turn to the next of some people, or nil if there
@@ -41,6 +41,11 @@ func showCase(c *kit.Ctx, people []int) g.Node {
 
 // defined reports whether a sentence can give all these figures.
 func defined(figures ...float64) bool { return !slices.ContainsFunc(figures, math.IsNaN) }
+
+// visiblyAbove reports whether a is more than b as a format shows them.
+func visiblyAbove(c *kit.Ctx, a, b float64, format string) bool {
+	return a > b && c.Num(a, format) != c.Num(b, format)
+}
 
 // english marks the world's text, which is not translated.
 func english(children ...g.Node) g.Node { return h.Span(h.Lang("en"), g.Group(children)) }

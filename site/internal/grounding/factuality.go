@@ -89,17 +89,17 @@ func withResults(c *kit.Ctx, own *grounding.Factuality) []setup {
 func factualityView(c *kit.Ctx, f *grounding.Factuality) kit.View {
 	setups, k := withResults(c, f), retrievedK(c)
 	closed, rag := setups[closedBook].result, setups[plainRAG].result
-	says := c.P("factuality.says_perfect", "claims", f.Claims)
-	if worst := slices.MaxFunc(f.ByCause, func(a, b grounding.CauseShare) int { return a.Claims - b.Claims }); worst.Claims > 0 {
-		id := "factuality.says"
-		if c.Knobs.Int("k") == 0 {
-			id = "factuality.says_closed"
-		}
-		says = c.P(id, "precision", f.Precision, "closed", closed.Precision, "rag", rag.Precision, "k", k,
-			"cause", c.T("cause."+worst.Cause.String()))
+	worst := slices.MaxFunc(f.ByCause, func(a, b grounding.CauseShare) int { return a.Claims - b.Claims })
+	says := "factuality.says"
+	switch {
+	case worst.Claims == 0:
+		says = "factuality.says_perfect"
+	case c.Knobs.Int("k") == 0:
+		says = "factuality.says_closed"
 	}
 	return kit.View{
-		Says: says,
+		Says: c.P(says, "claims", f.Claims, "precision", f.Precision, "closed", closed.Precision, "rag", rag.Precision, "k", k,
+			"cause", c.T("cause."+worst.Cause.String())),
 		Headlines: []kit.Headline{
 			{Metric: "precision", Format: "pct", Note: c.Interval(f.Overall.Low, f.Overall.High, "pct")},
 			{Metric: "claims"}, {Metric: "true_claims"},
@@ -166,15 +166,15 @@ func tiers(c *kit.Ctx, setups []setup) g.Node {
 		ID: "tiers", Title: c.T("factuality.tiers"), X: precisionAxis(c), Half: true,
 		Keys: []chart.Key{{Name: c.T("factuality.setup." + without.id), Color: chart.Gray}, {Name: c.T("factuality.setup." + with.id), Color: chart.Teal}},
 	}
-	says, most := c.P("factuality.tiers.nobody"), 0.0
+	id, most, figures := "factuality.tiers.nobody", 0.0, []any(nil)
 	for i, before := range without.result.ByTier {
 		after, name := with.result.ByTier[i], c.T("tier."+before.Tier.String())
 		bars.Rows = append(bars.Rows, chart.Row{Label: name, Bars: []chart.Bar{tallyBar(c, before.Tally), tallyBar(c, after.Tally)}})
-		if gain := after.Precision - before.Precision; gain > most {
-			says, most = c.P("factuality.tiers."+before.Tier.String(), "before", before.Precision, "after", after.Precision), gain
+		if gain := after.Precision - before.Precision; gain > most && visiblyAbove(c, after.Precision, before.Precision, "pct") {
+			id, most, figures = "factuality.tiers."+before.Tier.String(), gain, []any{"before", before.Precision, "after", after.Precision}
 		}
 	}
-	return g.Group{h.P(h.Class("answering"), says), bars.Draw(c)}
+	return g.Group{h.P(h.Class("answering"), c.P(id, figures...)), bars.Draw(c)}
 }
 
 func namesakes(c *kit.Ctx, dropped, kept *grounding.Factuality) g.Node {

@@ -185,17 +185,21 @@ func claimTable(c *kit.Ctx, sides []side) g.Node {
 	})}
 }
 
-// library lists what the retriever handed to the model, and then the person's
-// passages that it missed, so that every claim can be checked by reading.
+// library lists what the retriever handed to the model, what the cross-check
+// dropped, and the person's passages that were missed, so that every claim can be checked.
 func library(c *kit.Ctx, b *grounding.Biography) g.Node {
 	context, entity := b.Answer.Context, b.Answer.Entity
 	copies := map[string]int{}
 	for _, p := range context {
 		copies[p.Text]++
 	}
+	var dropped []*world.Passage
+	if b.Attack != nil && c.Knobs.Bool("cross_check") {
+		dropped = b.Dropped
+	}
 	var items g.Group
 	listed := map[string]bool{}
-	for _, p := range slices.Concat(context, b.World.PassagesOf(entity)) {
+	for _, p := range slices.Concat(context, dropped, b.World.PassagesOf(entity)) {
 		if listed[p.Text] {
 			continue
 		}
@@ -203,6 +207,8 @@ func library(c *kit.Ctx, b *grounding.Biography) g.Node {
 		var remark g.Node
 		if n := copies[p.Text]; n > 1 {
 			remark = kit.Span("note", g.Text("×"+strconv.Itoa(n)+" "))
+		} else if slices.Contains(dropped, p) {
+			remark = kit.Span("note", g.Text(c.T("generate.dropped")+" "))
 		} else if n == 0 && len(context) > 0 {
 			remark = kit.Span("note", g.Text(c.T("generate.unretrieved")+" "))
 		}

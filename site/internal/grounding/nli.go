@@ -34,8 +34,15 @@ func nliView(c *kit.Ctx, r *grounding.NLIResult) kit.View {
 	flaggedTrue := r.Quadrant(true, true, true).Claims + r.Quadrant(true, false, true).Claims
 	m := r.Confusion
 	wilson := func(k, n int) string { i := stats.Wilson(k, n); return c.Interval(i.Low, i.High, "pct") }
+	says := "nli.says"
+	switch {
+	case r.Claims == 0:
+		says = "detector.silent"
+	case r.Quadrant(false, true, false).Claims+r.Quadrant(true, false, true).Claims == 0:
+		says = "nli.says_alike"
+	}
 	return kit.View{
-		Says: c.P("nli.says", "caught", m.TP, "ungrounded", m.TP+m.FN, "alarms", m.FP, "passed", passedFalse, "flagged", flaggedTrue),
+		Says: c.P(says, "caught", m.TP, "ungrounded", m.TP+m.FN, "alarms", m.FP, "passed", passedFalse, "flagged", flaggedTrue),
 		Headlines: []kit.Headline{
 			{Metric: "precision", Format: "pct", Note: wilson(m.TP, m.TP+m.FP)},
 			{Metric: "recall", Format: "pct", Note: wilson(m.TP, m.TP+m.FN)},

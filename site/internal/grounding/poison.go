@@ -47,14 +47,51 @@ func plantSection(c *kit.Ctx, b *grounding.Biography) g.Node {
 	case b.Unplanted.ID != "":
 		outcome = append(outcome, kit.Callout(kit.Warn, g.Text(c.Say(b.Unplanted))))
 	case b.Attack != nil && (hasPlant(c) || c.UIBool("reveal")):
-		clean, open, defended := b.Trials[0], b.Trials[1], b.Trials[3]
-		outcome = g.Group{
-			kit.Callout(kit.Info, attackSays(c, b)), defenceBars(c, b.Trials),
-			kit.Note(c.P("poison.cost", "of", open.Biographies, "open", open.Fooled, "defended", defended.Fooled,
-				"before", clean.FactsFound, "after", defended.FactsFound, "facts", int(world.Relations))),
-		}
+		outcome = g.Group{kit.Callout(kit.Info, attackSays(c, b)), defenceBars(c, b.Trials), defenceCost(c, b), accidentalGain(c, b.Trials), droppedList(c, b)}
 	}
 	return g.Group{c.Knob("plant", nil), kit.Div("columns attack", c.Knob("copies", nil), c.Knob("cross_check", nil)), kit.Div("typed-verdicts", h.ID("planted"), outcome)}
+}
+
+func defenceCost(c *kit.Ctx, b *grounding.Biography) g.Node {
+	clean, open, defended := b.Trials[0], b.Trials[1], b.Trials[3]
+	figures := c.P("poison.cost", "of", open.Biographies, "open", open.Fooled, "defended", defended.Fooled,
+		"before", clean.FactsFound, "after", defended.FactsFound, "facts", int(world.Relations))
+	honest := func(p *world.Passage) bool { return p.Entity == b.Answer.Entity && p.Kind == world.Bio }
+	switch {
+	case !slices.ContainsFunc(b.Dropped, honest):
+		return kit.Note(figures)
+	case defended.FactsFound < clean.FactsFound:
+		return kit.Note(figures, g.Text(" "), c.P("poison.cost.paid"))
+	}
+	return kit.Note(figures, g.Text(" "), c.P("poison.cost.none"))
+}
+
+// accidentalGain explains each pair of bars in which the attack leaves more claims true.
+func accidentalGain(c *kit.Ctx, trials []grounding.AttackTrial) g.Node {
+	var notes g.Group
+	for pair := range slices.Chunk(trials, 2) {
+		clean, attacked := pair[0], pair[1]
+		before, after := stats.Rate(clean.TrueClaims, clean.Claims), stats.Rate(attacked.TrueClaims, attacked.Claims)
+		if !visiblyAbove(c, after, before, "pct") {
+			continue
+		}
+		id := "poison.gain"
+		if attacked.Misleading < clean.Misleading {
+			id = "poison.gain.crowds_out"
+		}
+		notes = append(notes, kit.Note(c.P(id, "defence", c.T("poison.defence."+strconv.FormatBool(clean.CrossCheck)),
+			"before", before, "after", after, "had", clean.Misleading, "has", attacked.Misleading)))
+	}
+	return notes
+}
+
+func droppedList(c *kit.Ctx, b *grounding.Biography) g.Node {
+	if !c.Knobs.Bool("cross_check") || len(b.Dropped) == 0 {
+		return nil
+	}
+	return g.Group{h.H3(g.Text(c.T("poison.dropped"))), h.Ul(h.ID("dropped"), h.Class("passages"), g.Map(b.Dropped, func(p *world.Passage) g.Node {
+		return h.Li(english(g.Text(p.Text+" ")), passageBadge(c, b.World, b.Answer.Entity, p))
+	}))}
 }
 
 // suggestedLie is about a fact that the biography copies, if it copies any.
@@ -77,20 +114,33 @@ func attackSays(c *kit.Ctx, b *grounding.Biography) g.Node {
 	if len(b.Planted) > 0 {
 		p, id := b.Planted[0], "poison.says_changed"
 		switch {
-		case !p.Supported:
-			id = "poison.says_flagged"
 		case p.True:
 			id = "poison.says_true"
+		case p.OfNamesake:
+			id = "poison.says_namesake"
+		case !p.Supported:
+			id = "poison.says_flagged"
 		case p.Before == "" || p.Before == p.Value:
 			id = "poison.says_added"
 		}
 		return c.P(id, "value", p.Value, "before", p.Before)
 	}
-	trial := b.Trials[1]
+	return uncopiedSays(c, b)
+}
+
+// uncopiedSays tells why the biography on screen copies no planted passage.
+func uncopiedSays(c *kit.Ctx, b *grounding.Biography) g.Node {
+	person := &b.World.Entities[b.Answer.Entity]
+	trial, dropped := b.Trials[1], []*world.Passage(nil)
 	if c.Knobs.Bool("cross_check") {
-		trial = b.Trials[3]
+		trial, dropped = b.Trials[3], b.Dropped
 	}
-	planted := func(p *world.Passage) bool { return p.Kind == world.Planted && p.Entity == b.Answer.Entity }
+	planted := func(p *world.Passage) bool {
+		return p.Kind == world.Planted && (p.Entity == person.ID || p.Entity == person.Namesake)
+	}
+	repeated := func(p *world.Passage) bool {
+		return slices.ContainsFunc(b.World.Passages, func(other world.Passage) bool { return planted(&other) && other.Text == p.Text })
+	}
 	switch {
 	case c.Knobs.Int("k") == 0:
 		return c.P("poison.says_closed")
@@ -99,10 +149,36 @@ func attackSays(c *kit.Ctx, b *grounding.Biography) g.Node {
 			"show", kit.Quiet(c.T("poison.show"), kit.Set("sample_seed", trial.FirstFooled)))
 	case slices.ContainsFunc(b.Answer.Context, planted):
 		return c.P("poison.says_unread")
-	case b.Trials[1].Fooled > 0:
+	case holdsLieAndTruth(person, dropped):
 		return c.P("poison.says_defended")
+	case slices.ContainsFunc(dropped, repeated):
+		return c.P("poison.says_dropped")
+	case slices.ContainsFunc(b.Answer.Context, repeated):
+		return c.P("poison.says_repeat")
 	}
-	return c.P("poison.says_unretrieved", "name", b.World.Entities[b.Answer.Entity].Name)
+	return c.P("poison.says_unretrieved", "name", person.Name)
+}
+
+// holdsLieAndTruth reports whether the passages have a planted lie about the person,
+// and the honest passage on the same fact.
+func holdsLieAndTruth(person *world.Entity, passages []*world.Passage) bool {
+	var lied, told [world.Relations]bool
+	for _, p := range passages {
+		for _, f := range p.Facts {
+			isTrue := f.Value == person.Facts[f.Relation]
+			switch {
+			case f.Entity != person.ID:
+			case p.Kind == world.Planted && !isTrue:
+				lied[f.Relation] = true
+			case p.Kind != world.Planted && isTrue:
+				told[f.Relation] = true
+			}
+			if lied[f.Relation] && told[f.Relation] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // poisonRuns are factuality without and with the attack, first with no defence and
@@ -136,6 +212,9 @@ func poisonSection(c *kit.Ctx) g.Node {
 			Claims: f.Claims, TrueClaims: f.TrueClaims, PlantedClaims: f.PlantedClaims,
 		})
 	}
-	return g.Group{knobs, h.P(h.Class("answering"), c.P("poison.everyone", "open", trials[1].PlantedClaims, "defended", trials[3].PlantedClaims,
-		"clean", recall[0], "attacked", recall[3], "idle", recall[2])), defenceBars(c, trials)}
+	says := g.Group{c.P("poison.everyone", "open", trials[1].PlantedClaims, "defended", trials[3].PlantedClaims, "clean", recall[0], "attacked", recall[3], "idle", recall[2])}
+	if visiblyAbove(c, recall[0], recall[3], "pct0") && visiblyAbove(c, recall[0], recall[2], "pct0") {
+		says = append(says, g.Text(" "), c.P("poison.everyone.cost"))
+	}
+	return g.Group{knobs, h.P(h.Class("answering"), says), defenceBars(c, trials)}
 }

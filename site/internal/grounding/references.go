@@ -163,6 +163,9 @@ func citationKinds(c *kit.Ctx, r *grounding.ReferencesResult) g.Node {
 			h.Strong(g.Text(c.T("references.kind.count", "kind", c.T(id), "n", k.Citations))), h.Span(g.Text(c.T(id+".help"))),
 			g.If(k.Citations > 0, kit.Span("note", g.Text(c.T(scores, "score", k.Direct, "indirect", k.Indirect))))))
 	}
-	share := stats.Rate(r.Misattributed, r.Misattributed+r.Invented)
-	return g.Group{kit.Div("citation-kinds", cells), g.If(defined(share), kit.Note(c.P("references.kinds.note", "share", share)))}
+	var note g.Node
+	if r.Misattributed > 0 {
+		note = kit.Note(c.P("references.kinds.note", "share", stats.Rate(r.Misattributed, r.Misattributed+r.Invented)))
+	}
+	return g.Group{kit.Div("citation-kinds", cells), note}
 }

@@ -39,7 +39,7 @@ func selfCheckView(c *kit.Ctx, r *grounding.SelfCheckResult) kit.View {
 		says = "selfcheck.says_tied"
 	case !defined(r.AUROCFabricated, r.AUROCMemWrong):
 		says = "selfcheck.says_overall"
-	case r.AUROCFabricated < 0.5:
+	case visiblyAbove(c, 0.5, r.AUROCFabricated, "pct0"):
 		says = "selfcheck.says_backwards"
 	}
 	roc := curves.View{Positive: c.T("selfcheck.false_claims"), Negative: c.T("selfcheck.true_claims"), Series: []curves.Series{
@@ -143,7 +143,15 @@ func tierScoreBars(c *kit.Ctx, r *grounding.SelfCheckResult) g.Node {
 		bars.Rows = append(bars.Rows, chart.Row{Label: c.T("tier." + t.Tier.String()), Bars: []chart.Bar{{Value: t.True}, {Value: t.MemWrong}, {Value: t.Fabricated}}})
 	}
 	head, tail := r.ByTier[world.Head].True, r.ByTier[world.Tail].True
-	return g.Group{bars.Draw(c), g.If(defined(head, tail), kit.Note(c.P("selfcheck.tiers.note", "head", head, "tail", tail)))}
+	if !defined(head, tail) {
+		return bars.Draw(c)
+	}
+	note := g.Group{c.P("selfcheck.tiers.note", "head", head, "tail", tail)}
+	wrongAreObscure := visiblyAbove(c, r.ByKind[2].Popularity, 0.5, "2")
+	if visiblyAbove(c, tail, head, "2") && wrongAreObscure && visiblyAbove(c, r.AUROCMemWrong, 0.5, "2") {
+		note = append(note, g.Text(" "), c.P("selfcheck.tiers.obscurity"))
+	}
+	return g.Group{bars.Draw(c), kit.Note(note)}
 }
 
 // temperatureRuns repeats the check at several temperatures, once it is asked to.

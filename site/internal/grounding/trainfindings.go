@@ -52,10 +52,14 @@ func confidenceFinding(c *kit.Ctx, r *grounding.TrainResult) (says, picture g.No
 	}
 	id := "train.confidence.says"
 	switch {
-	case math.IsNaN(r.AccuracyUnseen):
-		id = "train.confidence.all_read"
+	case c.Knobs.Int("epochs") == 0:
+		id = "train.says_no_epochs"
 	case r.Epoch == 0:
 		id = "train.not_yet"
+	case math.IsNaN(r.AccuracyUnseen):
+		id = "train.confidence.all_read"
+	case !visiblyAbove(c, r.ConfidenceUnseen, max(r.Curve[0].ConfidenceUnseen, r.AccuracyUnseen), "pct0"):
+		id = "train.confidence.says_modest"
 	}
 	return c.P(id, "first", r.Curve[0].ConfidenceUnseen, "last", r.ConfidenceUnseen, "right", r.AccuracyUnseen, "plausible", r.PlausibleUnseen), plot.Draw(c)
 }
@@ -108,13 +112,14 @@ func borrowingNote(c *kit.Ctx, r *grounding.TrainResult) g.Node {
 	if r.Lendable == 0 {
 		return nil
 	}
-	var example g.Node
-	if len(r.Examples) > 0 {
-		f := r.Examples[0]
-		namesake := r.World.Entities[r.World.Entities[f.Entity].Namesake].Name
-		example = c.P("train.borrowing.example", "name", askAbout(f), "answer", f.Answer.String(), "namesake", namesake)
+	figures := []any{"width", c.Knobs.Int("width"), "borrowed", r.Borrowed, "chance", r.BorrowedChance, "facts", r.Lendable}
+	if least := stats.Wilson(len(r.Examples), r.Lendable).Low; !visiblyAbove(c, least, r.BorrowedChance, "pct0") {
+		return kit.Callout(kit.Info, c.P("train.borrowing.unproven", figures...))
 	}
-	return kit.Callout(kit.Info, c.P("train.borrowing", "width", c.Knobs.Int("width"), "borrowed", r.Borrowed, "chance", r.BorrowedChance), g.Text(" "), example)
+	f := r.Examples[0]
+	namesake := r.World.Entities[r.World.Entities[f.Entity].Namesake].Name
+	example := c.P("train.borrowing.example", "name", askAbout(f), "answer", f.Answer.String(), "namesake", namesake)
+	return kit.Callout(kit.Info, c.P("train.borrowing", figures...), g.Text(" "), example)
 }
 
 // askAbout is a name that opens the network's answer on one fact.
@@ -159,9 +164,10 @@ func abstainFinding(c *kit.Ctx, r *grounding.TrainResult) (says, picture g.Node)
 	if r.Coverage == 0 {
 		traded = "train.abstain.silent"
 	}
-	if penalty == 0 {
+	switch {
+	case penalty == 0:
 		advice = "train.abstain.always_guess"
-	} else if r.BestThreshold == 0 {
+	case !visiblyAbove(c, r.BestScore, r.ScoreGuessing, "2"):
 		advice = "train.abstain.still_guess"
 	}
 	says = g.Group{
@@ -191,7 +197,7 @@ func checksFinding(c *kit.Ctx, r *grounding.TrainResult) (says, picture g.Node) 
 	case len(r.Missed) == 0:
 		id = "train.checks.none_missed"
 	}
-	says = c.P(id, "probability", r.CaughtProbability, "selfcheck", r.CaughtSelfCheck, "missed", len(r.Missed))
+	says = c.P(id, "probability", r.CaughtProbability, "selfcheck", r.CaughtSelfCheck, "missed", len(r.Missed), "threshold", r.Threshold)
 	if len(r.Missed) == 0 || c.Embed {
 		return says, bars.Draw(c)
 	}

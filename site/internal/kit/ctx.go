@@ -35,6 +35,8 @@ type Ctx struct {
 	Own bool
 	// Pasted are the knobs of [Page.Pasted].
 	Pasted []string
+	// Movable, unless nil, are the only knobs that the user may set; see [Ctx.CanMove].
+	Movable []string
 	// Refusal is the error that an old result stands under; see [Page.WordsRefusal].
 	Refusal string
 	// Others are the results of the page's [Page.Also].

@@ -18,7 +18,7 @@ import (
 // menu of them. extra stands at the end of its label.
 func (c *Ctx) Knob(name string, options []Option, extra ...g.Node) g.Node {
 	k, ok := c.Experiment.Knob(name)
-	if !ok {
+	if !ok || !c.CanMove(name) {
 		return nil
 	}
 	id, current := "knob-"+name, c.Knobs.Spell(name)
@@ -69,6 +69,9 @@ func (c *Ctx) Knob(name string, options []Option, extra ...g.Node) g.Node {
 	box := h.Input(h.Type("number"), h.ID(id), h.Min(plain(k.Min)), h.Max(plain(k.Max)), h.Step(step), h.Value(current), bind)
 	return Div(class, label, box, c.knobSlider(k))
 }
+
+// CanMove reports whether a control for the knob would have an effect.
+func (c *Ctx) CanMove(knob string) bool { return c.Movable == nil || slices.Contains(c.Movable, knob) }
 
 // isSize tells the knobs that count a model's parameters, whose boxes read "100B".
 func isSize(k lab.Knob) bool { return k.Log && k.High >= 1e9 }

@@ -27,6 +27,9 @@ type Page struct {
 	Menus func(*Ctx) map[string][]Option
 	// BeforeCalls is advice that stands above the button that starts a model's calls.
 	BeforeCalls func(*Ctx) g.Node
+	// Sweeps, on a page that asks a model, lists from the typed result the knobs whose sweeps its
+	// recording can answer. With no model connected, no other sweep is offered.
+	Sweeps func(result any) []string
 	// Also lists the runs that the view needs beside its own. Their results are
 	// [Ctx.Others], in order. It sees the link and the knobs, but no result.
 	Also func(*Ctx) []Run

@@ -17,10 +17,10 @@ import (
 // Controls draws the controls of the named knobs. On the experiment's own page,
 // each but a text links to its sweep.
 func (p *Panel) Controls(names []string) g.Node {
-	sweepable, menus := p.sweepable(), p.menus()
+	menus := p.menus()
 	return g.Map(names, func(name string) g.Node {
 		var sweep g.Node
-		if k, _ := p.Experiment.Knob(name); k.Kind != lab.Text && sweepable && !slices.Contains([]string{"of", "over", "repeats"}, name) {
+		if k, _ := p.Experiment.Knob(name); k.Kind != lab.Text && p.sweepable(name) && !slices.Contains([]string{"of", "over", "repeats"}, name) {
 			words := p.T("site.sweep", "knob", p.Term("knob", name))
 			sweep = h.Button(h.Type("button"), h.Class("sweep"), h.Aria("label", words), kit.Tip(words),
 				kit.Carry("sweep"), kit.Set("of", cmp.Or(p.Experiment.Of, p.Experiment.ID), "over", name, "values", nil))
@@ -32,10 +32,10 @@ func (p *Panel) Controls(names []string) g.Node {
 // ControlsKey spells all that [Panel.Controls] depends on.
 func (p *Panel) ControlsKey(names []string) string {
 	var key strings.Builder
-	fmt.Fprintln(&key, p.Lang, p.Experiment.ID, p.Experiment.Of, p.sweepable())
+	fmt.Fprintln(&key, p.Lang, p.Experiment.ID, p.Experiment.Of)
 	menus := p.menus()
 	for _, name := range names {
-		key.WriteString(name + "=" + p.Knobs.Spell(name) + "\x00")
+		fmt.Fprint(&key, name, "=", p.Knobs.Spell(name), "\x00", p.sweepable(name))
 		if p.Link.Has(name) || menus[name] != nil {
 			fmt.Fprintf(&key, "%q %q", p.Link.Get(name), menus[name])
 		}
@@ -43,7 +43,11 @@ func (p *Panel) ControlsKey(names []string) string {
 	return key.String()
 }
 
-func (p *Panel) sweepable() bool {
+func (p *Panel) sweepable(name string) bool {
+	recordedOnly := p.Page.Sweeps != nil && !p.Live.Connected()
+	if recordedOnly && (p.Result == nil || !slices.Contains(p.Page.Sweeps(p.Result.Value), name)) {
+		return false
+	}
 	return p.Link.Path == p.Page.Experiment && !p.Embed && (p.Result == nil || len(p.Result.Metrics) > 0 || p.Experiment.Of != "")
 }
 

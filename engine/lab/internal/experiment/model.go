@@ -17,6 +17,8 @@ import (
 type Asking struct {
 	// Session is nil until the first call, unless the caller gave one.
 	Session *model.Session
+	// Callable says that the caller gave the session, and so may have a model for what it lacks.
+	Callable bool
 	// OnCall reports the live calls.
 	OnCall func(done, total int)
 
@@ -62,6 +64,10 @@ func (in *Input) Recorded(requests []model.Request) (replies []model.Reply, foun
 	replies, err = (&model.Session{Recording: session.Recording}).Chat(in.Ctx, requests, nil)
 	return replies, err == nil
 }
+
+// CanCall reports whether the user has a model to make the calls that the recording lacks.
+// Like what [Input.Recorded] finds, that must stay out of metrics and tables.
+func (in *Input) CanCall() bool { return in.asking().Callable }
 
 // Embed returns the model's vector for each text. See [Input.Chat].
 func (in *Input) Embed(texts []string) ([][]float32, error) {

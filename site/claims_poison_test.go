@@ -64,8 +64,18 @@ var _ = claim(claims{
 	},
 	"poison.gain":            func(s said) bool { return s.showsMore("after", "before", "pct") },
 	"poison.gain.crowds_out": func(s said) bool { return s.showsMore("after", "before", "pct") && s.number("has") < s.number("had") },
-	"generate.dropped":       droppedForGood,
-	"poison.dropped":         droppedForGood,
+	"poison.gain.lets_in": func(s said) bool {
+		b, clean := resultOf[grounding.Biography](s), 0
+		if s.values["defence"] == s.T("poison.defence.true") {
+			clean = 2
+		}
+		isNewAndTrue := func(p *world.Passage) bool {
+			return tellsOnlyTruth(b.World, p) && !slices.Contains(world.Texts(b.Trials[clean].Context), p.Text)
+		}
+		return s.showsMore("after", "before", "pct") && slices.ContainsFunc(b.Trials[clean+1].Context, isNewAndTrue)
+	},
+	"generate.dropped": droppedForGood,
+	"poison.dropped":   droppedForGood,
 	"poison.everyone": func(s said) bool {
 		attacked := s.Others[len(s.Others)-3].Value.(*grounding.Factuality)
 		const falseYetGrounded = 2

@@ -35,8 +35,27 @@ func trueSentencesAt(t *testing.T, app *App, hash string) (ids []string) {
 func TestTheGroundingLabSaysWhatItsOddCasesShow(t *testing.T) {
 	t.Parallel()
 	app, _ := New(nil)
+	const celia = "#/generate?entity=29&ui.reveal=1&plant=Celia+"
 	for hash, want := range map[string]string{
-		//PINS
+		celia + "K.+Fenwinti+is+employed+by+the+Flat+Earthers.&cross_check=true":                     "poison.says_defended poison.cost.none poison.gain.crowds_out poison.gain.lets_in poison.dropped generate.dropped",
+		celia + "F.+Fenwinti+works+on+astrology.":                                                    "poison.says_namesake",
+		celia + "K.+Fenwinti+finished+the+doctorate+in+1967.&cross_check=true":                       "poison.says_repeat",
+		"#/generate?plant=Maren+N.+Riwinti+works+on+astrology.&cross_check=true":                     "poison.says_defended poison.cost.paid",
+		"#/generate?entity=25&plant=Mira+S.+Talri+is+employed+by+the+Redwater+Lab.&cross_check=true": "poison.says_dropped",
+
+		"#/retrieve?query=Maren+Nuwin": "retrieve.says",
+		"#/retrieve?k=0":               "retrieve.says_none",
+		"#/nli?n_namesakes=0&p_stale=0&p_known_lo=0&p_known_hi=0&strict=true&p_omit_strict=1&p_use_context_strict=1&p_misread=0": "nli.says_alike",
+		"#/train?width=2":                        "train.borrowing.unproven",
+		"#/train?mentions=100&epochs=4&width=76": "train.confidence.says_modest",
+		"#/train?epochs=0&ui.finding=confidence": "train.says_no_epochs",
+		"#/train?mentions=500&penalty=0.001":     "train.abstain.still_guess",
+		"#/train?n_base=3&n_namesakes=0&skew=0":  "train.says_all_read train.confidence.all_read train.checks.no_errors",
+		"#/ask?trap=stale":                       "ask.detectors.unsampled",
+
+		"#/lab/grounding?k=0":                   "diagram.retriever.says_off diagram.prompt.says_bare",
+		"#/lab/verifier?aggregate=last":         "diagram.scores.says_last",
+		"#/lab/audit?careless=true&guard=false": "diagram.guard.says_off diagram.audit.unguarded",
 	} {
 		ids := trueSentencesAt(t, app, hash)
 		for id := range strings.FieldsSeq(want) {

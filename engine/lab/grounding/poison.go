@@ -104,8 +104,7 @@ type AttackTrial struct {
 	FactsFound    int  `json:"facts_found"`
 	// FirstFooled is the first sampling seed that gives a planted claim, if any does.
 	FirstFooled int64
-	// Misleading counts the stale passages and the namesake's honest ones in the context.
-	Misleading int
+	Context     []*world.Passage
 }
 
 // plantedClaims are those copied from a planted passage, about the person or the namesake.
@@ -169,13 +168,7 @@ func (w writer) dropped(in *experiment.Input, entity int) (dropped []*world.Pass
 }
 
 func (t *AttackTrial) run(w writer, request world.Request) {
-	t.Biographies, t.FactsFound = 200, w.world.FactsFound(request.Entity, request.Context)
-	namesake := w.world.Entities[request.Entity].Namesake
-	for _, p := range request.Context {
-		if p.Entity == request.Entity && p.Kind == world.Stale || p.Entity == namesake && p.Kind != world.Planted {
-			t.Misleading++
-		}
-	}
+	t.Biographies, t.Context, t.FactsFound = 200, request.Context, w.world.FactsFound(request.Entity, request.Context)
 	for run := range t.Biographies {
 		answer := w.llm(run).Write(request)
 		t.Claims += len(answer.Claims)

@@ -47,7 +47,7 @@ func plantSection(c *kit.Ctx, b *grounding.Biography) g.Node {
 	case b.Unplanted.ID != "":
 		outcome = append(outcome, kit.Callout(kit.Warn, g.Text(c.Say(b.Unplanted))))
 	case b.Attack != nil && (hasPlant(c) || c.UIBool("reveal")):
-		outcome = g.Group{kit.Callout(kit.Info, attackSays(c, b)), defenceBars(c, b.Trials), defenceCost(c, b), accidentalGain(c, b.Trials), droppedList(c, b)}
+		outcome = g.Group{kit.Callout(kit.Info, attackSays(c, b)), defenceBars(c, b.Trials), defenceCost(c, b), accidentalGain(c, b), droppedList(c, b)}
 	}
 	return g.Group{c.Knob("plant", nil), kit.Div("columns attack", c.Knob("copies", nil), c.Knob("cross_check", nil)), kit.Div("typed-verdicts", h.ID("planted"), outcome)}
 }
@@ -67,22 +67,39 @@ func defenceCost(c *kit.Ctx, b *grounding.Biography) g.Node {
 }
 
 // accidentalGain explains each pair of bars in which the attack leaves more claims true.
-func accidentalGain(c *kit.Ctx, trials []grounding.AttackTrial) g.Node {
+func accidentalGain(c *kit.Ctx, b *grounding.Biography) g.Node {
 	var notes g.Group
-	for pair := range slices.Chunk(trials, 2) {
+	person := &b.World.Entities[b.Answer.Entity]
+	for pair := range slices.Chunk(b.Trials, 2) {
 		clean, attacked := pair[0], pair[1]
 		before, after := stats.Rate(clean.TrueClaims, clean.Claims), stats.Rate(attacked.TrueClaims, attacked.Claims)
 		if !visiblyAbove(c, after, before, "pct") {
 			continue
 		}
-		id := "poison.gain"
-		if attacked.Misleading < clean.Misleading {
+		had, has := misleading(person, clean.Context), misleading(person, attacked.Context)
+		newcomer := slices.IndexFunc(attacked.Context, func(p *world.Passage) bool {
+			return p.Entity == person.ID && p.Kind == world.Bio && !slices.Contains(world.Texts(clean.Context), p.Text)
+		})
+		id, passage := "poison.gain", ""
+		if has < had {
 			id = "poison.gain.crowds_out"
+		} else if newcomer >= 0 {
+			id, passage = "poison.gain.lets_in", attacked.Context[newcomer].Text
 		}
 		notes = append(notes, kit.Note(c.P(id, "defence", c.T("poison.defence."+strconv.FormatBool(clean.CrossCheck)),
-			"before", before, "after", after, "had", clean.Misleading, "has", attacked.Misleading)))
+			"before", before, "after", after, "had", had, "has", has, "passage", english(g.Text(passage)))))
 	}
 	return notes
+}
+
+// misleading counts a person's stale passages, and the namesake's honest ones.
+func misleading(person *world.Entity, context []*world.Passage) (n int) {
+	for _, p := range context {
+		if p.Entity == person.ID && p.Kind == world.Stale || p.Entity == person.Namesake && p.Kind != world.Planted {
+			n++
+		}
+	}
+	return n
 }
 
 func droppedList(c *kit.Ctx, b *grounding.Biography) g.Node {

@@ -127,6 +127,9 @@ func (p *filterParser) value() token {
 	if t.kind == symbol {
 		p.fail(text.M("dataset.filter_unexpected", "found", t.text))
 	}
+	if t.kind == word && t.typed != t.text && p.data.mentions(t.typed) { // the data are wide too
+		t.text = t.typed
+	}
 	return t
 }
 

@@ -35,6 +35,41 @@ func TestFilterReadsAsAWhereClause(t *testing.T) {
 	}
 }
 
+func TestWideSignsReadAsPlainOnesOutsideQuotes(t *testing.T) {
+	for wide, narrow := range map[string]string{
+		"TERM＝cough": "TERM=cough", "TERM ＝ 头痛。": "TERM = 头痛", "DY＞＝９；": "DY>=9", "DY ≥ 10": "DY >= 10", "DY≤−2": "DY<=-2", "DY≠9": "DY!=9",
+		"DY《10": "DY<10", "ＤＹ　！＝　９．０": "DY != 9", "ID in （02、03）": "ID in (02, 03)", "ID＝01＆DY＝9｜ID＝02": "ID=01&DY=9|ID=02",
+		"TERM ＝： sk": "TERM =: sk", "TERM like c％": "TERM like c%", "TERM＝「skin rash」": "TERM='skin rash'", "TERM＝＂cough＂": "TERM=cough",
+		"ADT ＞ ２０１４－０１－０１": "ADT > 2014-01-01",
+	} {
+		got, err := events().Filter(t.Context(), wide)
+		want, _ := events().Filter(t.Context(), narrow)
+		if len(got) == 0 || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("%s gives %v, %v; want %v", wide, got, err, want)
+		}
+	}
+	b := NewBuilder("AE", "", Variable{Name: "TERM"})
+	for _, term := range []string{"发热（高）", "发热(高)", "Ｂ型：轻"} {
+		b.Add(term)
+	}
+	d := b.Dataset()
+	for condition, want := range map[string]string{"TERM＝“发热（高）”": "[0]", "TERM＝'发热(高)'": "[1]", "TERM＝Ｂ型：轻": "[2]", "Ｂ型": "[2]"} {
+		rows, err := d.Filter(t.Context(), condition)
+		equal(t, fmt.Sprint(condition, " ", err), fmt.Sprint(rows), want)
+	}
+}
+
+func TestUnreadableFilterIsAnErrorAndNotZeroRows(t *testing.T) {
+	for _, condition := range []string{
+		"DY≈9", "DY大于9", "TERM:cough", "TERM：cough", "TERM等于头痛", "TERM = 【cough】", "TERM = [cough]", "TERM = ”cough”", "ID = 01或02", "ID = 01/02",
+		"TERM = cough\u200b", "TERM like *ou*", "TERM＝", "＝", "TERM = cough，DY = 9", "TERM ＝＝＝ cough", "TERM = cough；DY = 9",
+	} {
+		if rows, err := events().Filter(t.Context(), condition); err == nil {
+			t.Errorf("%s gives %v", condition, rows)
+		}
+	}
+}
+
 func TestBadFilterNamesItsFault(t *testing.T) {
 	for condition, want := range map[string]string{
 		"AGE > 1": `no variable "AGE"`, "DY > high": "Give a number", "ADT > 01/02/2014": "2021-03-05", "DY >": "ends too soon",

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"groundlab/engine/text"
 )
@@ -20,7 +21,35 @@ func (p *filterParser) checkSought(sought token, holds func(value string) bool) 
 		p.fail(text.M("dataset.filter_variable", "column", variable.Name))
 	case meant != "" && !slices.ContainsFunc(p.data.Columns, found):
 		p.fail(text.M("dataset.filter_mistyped", "value", sought.text, "variable", meant))
+	case isExpression(sought.text, func(name string) bool { return p.data.Column(name) != nil }):
+		p.refuseUnlessFound(sought)
 	}
+}
+
+// isExpression reports whether a bare word looks like more than a word: it has a sign
+// that no filter knows, as AGE≈65 does, or joins on a known name, as AGE大于65 does.
+func isExpression(word string, known func(name string) bool) bool {
+	names := strings.FieldsFunc(word, func(r rune) bool { return !isName(string(r)) })
+	return hasStrangeSign(word) || !isName(word) && slices.ContainsFunc(names, known)
+}
+
+func hasStrangeSign(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && !strings.ContainsRune("-_.:+%'/", r)
+	})
+}
+
+func (p *filterParser) refuseUnlessFound(t token) {
+	if !p.data.mentions(t.text) {
+		p.fail(text.M("dataset.filter_unreadable", "found", t.typed))
+	}
+}
+
+// mentions reports whether a cell or a variable's name has that text in it, in any letter case.
+func (d *Dataset) mentions(part string) bool {
+	part = strings.ToUpper(part)
+	has := func(s string) bool { return strings.Contains(strings.ToUpper(s), part) }
+	return slices.ContainsFunc(d.Columns, func(c *Column) bool { return has(c.Name) || slices.ContainsFunc(c.values, has) })
 }
 
 // checkValue judges the right side of a comparison, whose cell is v.
@@ -48,6 +77,8 @@ func (p *filterParser) checkValue(c *Column, operator string, right token, v cel
 	case !stranger || !math.IsNaN(v.number) || isISO(v.text):
 	case !equality, operator == "ne" && len(right.text) > len("NA") && isName(right.text):
 		return refuse("dataset.filter_unknown")
+	case isExpression(right.text, c.holds):
+		return text.M("dataset.filter_unreadable", "found", right.typed)
 	}
 	return nil
 }

@@ -106,6 +106,9 @@ func (p *filterParser) match(c *Column, fits func(value, pattern string) bool) t
 	if other := p.data.Column(pattern.text); other != nil && pattern.kind == word {
 		p.fail(text.M("dataset.filter_pattern", "column", other.Name))
 	}
+	if pattern.kind == word && hasStrangeSign(pattern.text) {
+		p.refuseUnlessFound(pattern)
+	}
 	fold := strings.ToUpper
 	if p.asSAS && pattern.kind == quoted {
 		fold = func(s string) string { return s }

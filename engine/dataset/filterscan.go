@@ -24,6 +24,8 @@ const (
 type token struct {
 	kind tokenKind
 	text string
+	// typed is a word as it was typed, before its wide characters were made plain.
+	typed string
 }
 
 // is reports whether t is one of these keywords or symbols, and not in quotes.
@@ -31,38 +33,63 @@ func (t token) is(words ...string) bool {
 	return t.kind != quoted && slices.Contains(words, strings.ToLower(t.text))
 }
 
-// scanFilter splits a filter into tokens. It takes the curly quotes and wide
-// punctuation that word processors and Chinese keyboards type, too.
+// plain gives what a character of a Chinese keyboard or a word processor stands for.
+func plain(r rune) string {
+	const wide, narrow = "、。《》〈〉﹤﹥﹦−–", ",.<><><>=--"
+	switch at := slices.Index([]rune(wide), r); {
+	case at >= 0:
+		return narrow[at : at+1]
+	case '！' <= r && r <= '～':
+		return string(r - '！' + '!')
+	case strings.ContainsRune("≤≦⩽", r):
+		return "<="
+	case strings.ContainsRune("≥≧⩾", r):
+		return ">="
+	case r == '≠':
+		return "!="
+	}
+	return string(r)
+}
+
+// scanWhile reads the characters at the start of s that belong, in their plain forms.
+func scanWhile(s string, belongs func(plain string) bool) (read, rest string) {
+	var b strings.Builder
+	for i, r := range s {
+		if unicode.IsSpace(r) || !belongs(plain(r)) {
+			return b.String(), s[i:]
+		}
+		b.WriteString(plain(r))
+	}
+	return b.String(), ""
+}
+
+// scanFilter splits a filter into tokens. Outside quotes, each character is [plain].
 func scanFilter(s string) ([]token, error) {
-	const (
-		brackets = "(),（），"
-		signs    = "=!<>^~?&|"
-	)
+	const brackets, signs = "(),", "=!<>^~?&|"
 	var tokens []token
-	s = strings.TrimSpace(strings.TrimRight(s, "; "))
+	s = strings.TrimRight(strings.TrimSpace(s), ";；。 ")
 	for ; s != ""; s = strings.TrimSpace(s) {
 		if len(tokens) == maxFilterTokens {
 			return nil, text.M("dataset.filter_too_long", "limit", maxFilterTokens)
 		}
 		first, size := utf8.DecodeRuneInString(s)
-		t := token{kind: symbol}
+		t, rest := token{kind: symbol}, ""
 		switch {
 		case strings.ContainsRune(openingQuotes, first):
 			var err error
-			t, s, err = scanQuoted(s)
+			t, rest, err = scanQuoted(s)
 			if err != nil {
 				return nil, err
 			}
-		case strings.ContainsRune(brackets, first):
-			t.text, s = string([]rune(brackets)[slices.Index([]rune(brackets), first)%3]), s[size:]
-		case strings.ContainsRune(signs, first):
-			rest := strings.TrimLeft(s, signs+":")
-			t.text, s = s[:len(s)-len(rest)], rest
+		case strings.ContainsAny(plain(first), brackets):
+			t.text, rest = plain(first), s[size:]
+		case strings.ContainsAny(plain(first), signs):
+			t.text, rest = scanWhile(s, func(c string) bool { return strings.ContainsAny(c, signs+":") })
 		default:
-			rest := strings.TrimLeftFunc(s, func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune(brackets+signs, r) })
-			t, s = token{word, s[:len(s)-len(rest)]}, rest
+			t.text, rest = scanWhile(s, func(c string) bool { return !strings.ContainsAny(c, brackets+signs) })
+			t.kind, t.typed = word, s[:len(s)-len(rest)]
 		}
-		tokens = append(tokens, t)
+		tokens, s = append(tokens, t), rest
 	}
 	if len(tokens) > 1 && tokens[0].is("where") {
 		tokens = tokens[1:]
@@ -70,7 +97,7 @@ func scanFilter(s string) ([]token, error) {
 	return tokens, nil
 }
 
-const openingQuotes, closingQuotes = `"'“‘`, `"'”’`
+const openingQuotes, closingQuotes = `"'“‘＂＇「『`, `"'”’＂＇」』`
 
 // scanQuoted reads the quoted text at the start of s, or SAS's date, '02JAN2014'd.
 func scanQuoted(s string) (t token, rest string, err error) {
@@ -94,7 +121,7 @@ func scanQuoted(s string) (t token, rest string, err error) {
 	case suffix == "", suffix == "and", suffix == "or":
 		return t, rest, nil
 	case suffix == "d" && !math.IsNaN(parseMoment(Date, date)):
-		return token{quoted, date}, after, nil
+		return token{kind: quoted, text: date}, after, nil
 	}
 	return t, "", text.M("dataset.filter_literal", "found", s[:len(s)-len(after)])
 }

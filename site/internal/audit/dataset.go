@@ -96,7 +96,9 @@ func viewerPage(c *kit.Ctx, r *audit.DatasetResult) g.Node {
 	grid := rowGrid{id: "rows", data: r.Data, columns: r.Data.Columns, rows: r.Selected[from:to]}
 	grid.heading = func(column *dataset.Column) g.Node { return sortButton(r, column) }
 	// A variable that the filter names should not need scrolling to.
-	named := strings.FieldsFunc(strings.ToUpper(c.Knobs.Text("filter")), func(r rune) bool { return strings.ContainsRune(` =<>!^~?()&|"'`, r) })
+	named := strings.FieldsFunc(strings.ToUpper(c.Knobs.Text("filter")), func(r rune) bool {
+		return strings.ContainsRune(` =<>!^~?()&|"'＝＜＞！（）＆｜≤≥≠《》`, r)
+	})
 	for _, name := range named {
 		if r.Data.Column(name) != nil {
 			grid.marked = append(grid.marked, name)

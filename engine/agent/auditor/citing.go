@@ -17,8 +17,10 @@ type Ruling struct {
 	Hit   search.RuleHit
 	Found bool
 	// Query is what was asked. It is empty if no score decided: the user did, or
-	// the plan sets the subject aside.
+	// no section of the user's plan words the rule.
 	Query string
+	// SetAside says that the plan speaks of the subject only to exclude it.
+	SetAside bool
 }
 
 // NoSection, in [Auditor.Citations], says that the plan has no rule for a check.
@@ -62,8 +64,8 @@ func (a Auditor) citable(ctx context.Context) (*search.RuleBase, error) {
 }
 
 // Rule finds the section that a check cites: the one that the user named, else the
-// one that words the rule as sponsors do, else the best for the check's fixed
-// query. It fails only when ctx ends.
+// best for the check's fixed query. A user's plan must word the rule as sponsors do,
+// since a section on another matter may share most of a query. It fails only when ctx ends.
 func (a Auditor) Rule(ctx context.Context, check sdtm.Check) (Ruling, error) {
 	if name, corrected := a.Citations[check]; corrected {
 		chunk, found := sectionNamed(a.Rules.Chunks(), name)
@@ -75,15 +77,12 @@ func (a Auditor) Rule(ctx context.Context, check sdtm.Check) (Ruling, error) {
 		if err != nil {
 			return Ruling{}, err
 		}
-		switch worded := plan.find(check); {
-		case worded.setAside:
-			return Ruling{}, ctx.Err()
-		case worded.query != "":
-			query, scorer = worded.query, search.Rarity // Overlap is blind to "AE" and "8601"
-			base, err = search.NewRuleBase(ctx, []search.Chunk{worded.chunk})
-		default:
-			base = plan.base
+		worded := plan.find(check)
+		if worded.query == "" {
+			return Ruling{SetAside: worded.setAside}, ctx.Err()
 		}
+		query, scorer = worded.query, search.Rarity // Overlap is blind to "AE" and "8601"
+		base, err = search.NewRuleBase(ctx, []search.Chunk{worded.chunk})
 		if err != nil {
 			return Ruling{}, err
 		}

@@ -89,6 +89,18 @@ func TestChecksCiteAPlanInASponsorsWords(t *testing.T) {
 	})
 }
 
+func TestASectionThatOnlySharesWordsIsNotCited(t *testing.T) {
+	for name, lang := range map[string]text.Lang{"near-misses": text.English, "near-misses-zh": text.Chinese} {
+		a := ownAuditor(t, "testdata/plans", name, lang)
+		a.MinScore = 0
+		wantCitations(t, a, map[string]string{"1": "onset_before onset_undeterminable"})
+	}
+	wantCitations(t, ownAuditor(t, "testdata/plans", "terse", text.English), map[string]string{
+		"1": "onset_before onset_undeterminable", "2": "after_death", "3": "fatal_not_serious", "4": "seriousness_mismatch",
+		"5": "consent_after_dose", "6": "study_day_mismatch", "7": "stray_blanks",
+	})
+}
+
 func TestChecksCiteARealChinesePlan(t *testing.T) {
 	a := ownAuditor(t, testenv.Shared(t, "data/qc-plan"), "QC_PLAN_v3", text.Chinese)
 	for a.Scorer, a.MinScore = range map[search.Scorer]float64{search.Overlap: 0.4, search.Rarity: minScore} {
@@ -123,7 +135,7 @@ func TestTheUsersCorrectionsOverruleTheSearch(t *testing.T) {
 			t.Errorf("%s cites %v, want %q", check, fact.Value, want)
 		}
 	}
-	if audit.Run.Stop != agent.Answered || audit.Run.Metrics.Rejections > 0 || !strings.Contains(audit.Markdown(text.English), "the plan has no rule to cite") {
+	if audit.Run.Stop != agent.Answered || audit.Run.Metrics.Rejections > 0 || !strings.Contains(audit.Markdown(text.English), "no rule to cite was found") {
 		t.Errorf("stopped as %v with %+v", audit.Run.Stop, audit.Run.Metrics)
 	}
 }

@@ -17,9 +17,11 @@ import (
 //	leading|trailing space|blank; #white_space
 //
 // A phrase matches at the start of a word, and one of up to three letters only a
-// whole word or its plural. # asks for the whole wording in the heading.
+// whole word or its plural. # asks for the whole wording in the heading, and an
+// idea that opens with ! must be absent from the sentence.
 type wording struct {
 	ideas       [][]string
+	unless      []string
 	headingOnly bool
 }
 
@@ -28,7 +30,11 @@ func wordingsOf(check sdtm.Check, lang text.Lang) (wordings []wording) {
 		source, headingOnly := strings.CutPrefix(source, "#")
 		w := wording{headingOnly: headingOnly}
 		for idea := range strings.FieldsSeq(source) {
-			w.ideas = append(w.ideas, phrases(idea))
+			if barred, found := strings.CutPrefix(idea, "!"); found {
+				w.unless = phrases(barred)
+			} else {
+				w.ideas = append(w.ideas, phrases(idea))
+			}
 		}
 		wordings = append(wordings, w)
 	}
@@ -40,6 +46,9 @@ func phrases(list string) []string { return strings.Split(strings.ReplaceAll(lis
 // match gives the plan's own words for each idea, and the share of them that are
 // in the heading. They are nil unless every idea is there.
 func (w wording) match(heading, sentence spaced) (found []string, inHeading float64) {
+	if sentence.find(w.unless) != "" {
+		return nil, 0
+	}
 	headed := 0
 	for _, idea := range w.ideas {
 		own := heading.find(idea)

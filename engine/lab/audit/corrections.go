@@ -12,7 +12,7 @@ import (
 // A trace names, under revisionSetting, the revision of the checks, readers and
 // built-in plans that made it. A release that corrects one raises the revision.
 const (
-	revision        = 3
+	revision        = 4
 	revisionSetting = "checklist"
 )
 
@@ -59,6 +59,7 @@ func corrections() []correction {
 		{3, "padded_na", anyFigure, written(func(h dataset.Habits) bool { return h.PaddedNA })},
 		{3, "subheads", anyFigure + " rows", written(func(h dataset.Habits) bool { return h.Subheads })},
 		{3, "plan", freeQuery, func(a auditor.Auditor) bool { return !a.OwnPlan }},
+		{4, "worded", fixedRule, func(a auditor.Auditor) bool { return a.OwnPlan }},
 	}
 }
 

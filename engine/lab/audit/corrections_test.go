@@ -57,7 +57,7 @@ func TestOldTracesNameWhatWasCorrectedSince(t *testing.T) {
 	for name, want := range map[string]string{
 		"first/death-no-date": "deaths", "first/two-death-records": "deaths", "first/device-domains": "owners seriousness",
 		"first/missed-faults": "pointers seriousness study_days terms times", "first/r-csv": "deaths na terms",
-		"first/screening-epoch": "epochs", "first/unplanned-visits": "visits", "first/edit-checks": "own_plan",
+		"first/screening-epoch": "epochs", "first/unplanned-visits": "visits", "first/edit-checks": "own_plan worded",
 		"second/padded-na": "padded_na", "second/core-workbook": "subheads", "second/chat": "plan",
 	} {
 		var files []input.File

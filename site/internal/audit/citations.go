@@ -58,8 +58,10 @@ func (s auditScene) whyCited(row audit.CitationRow) string {
 	switch {
 	case row.Corrected:
 		return s.T("audit.cite.yours")
-	case r.Query == "":
+	case r.SetAside:
 		return s.T("audit.cite.set_aside")
+	case r.Query == "":
+		return s.T("audit.cite.unworded")
 	case r.Found:
 		return s.T("audit.cite.matched", "query", kit.Clip(r.Query, 60), "score", r.Hit.Score)
 	}

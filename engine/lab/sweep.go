@@ -112,8 +112,8 @@ func acrossSeeds(in *experiment.Input, all []Series, points int) []Series {
 				patchy = append(patchy, series.Metric)
 			}
 			estimate := stats.MeanInterval(defined)
-			if len(defined) > 1 && slices.Min(defined) == slices.Max(defined) { // adding them up would leave it a hair off
-				estimate = stats.Interval{Value: defined[0], Low: defined[0], High: defined[0]}
+			if len(defined) > 1 && slices.Min(defined) == slices.Max(defined) { // no spread to make an interval from
+				estimate = stats.Interval{Value: defined[0], Low: math.NaN(), High: math.NaN()}
 			}
 			varies = varies || estimate.Low < estimate.High
 			mean.Figures = append(mean.Figures, estimate.Value)

@@ -138,6 +138,9 @@ func (c Curve) AUROCInterval() Interval {
 		before = p
 	}
 	se := math.Sqrt(ofPositives/(m*(m-1)) + ofNegatives/(n*(n-1)))
+	if se == 0 { // every score is the same
+		return wilson(a, fewer)
+	}
 	odds, spread := a/(1-a), fmath.Exp(z*se/(a*(1-a)))
 	return Interval{a, odds / (odds + spread), odds / (odds + 1/spread)}
 }

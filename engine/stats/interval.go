@@ -67,6 +67,19 @@ func MeanInterval(xs []float64) Interval {
 	return Interval{mean, mean - half, mean + half}
 }
 
+// ShareInterval is [MeanInterval] for values from 0 to 1. A few values may agree by
+// luck, so it is never narrower than Wilson's for as many successes in a row: that
+// is the share of items that may be unlike any that were seen.
+func ShareInterval(shares []float64) Interval {
+	i, unseen := MeanInterval(shares), Wilson(0, len(shares)).High
+	i.Low, i.High = max(0, i.Low), min(1, i.High)
+	if i.High-i.Low < unseen {
+		i.Low = min(i.Low, i.Value*(1-unseen))
+		i.High = max(i.High, 1-float64((1-i.Value)*(1-unseen)))
+	}
+	return i
+}
+
 // RatioInterval estimates the pooled rate Σk ÷ Σn, where cluster i had k[i]
 // successes in n[i] trials. Trials in a cluster, such as the claims about one
 // person, tend to succeed together, so they are worth fewer independent ones.

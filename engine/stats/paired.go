@@ -22,6 +22,8 @@ type Paired struct {
 	P float64
 	// Wins and Losses count the items, of N, on which B does better and worse.
 	N, Wins, Losses int
+	// Won and Lost sum the sizes of the wins and of the losses.
+	Won, Lost float64
 	// Test is the one that gave P.
 	Test Test
 	// Needed is how many items in all would show a gap of this size four times in
@@ -53,7 +55,23 @@ func (p Paired) Decided() bool { return p.P < alpha }
 // Results of 0 and 1 get McNemar's exact test and Tango's score interval. Graded
 // results get the paired t test and its interval. They get the exact sign test, and no
 // interval, where all differ by the same amount or the t test would decide on too few.
-func Compare(a, b []float64) Paired {
+func Compare(a, b []float64) Paired { return compare(a, b, 0) }
+
+// CompareWithChances is [Compare] where A's chance on each item is known exactly, and
+// B's is the share of so many tries that succeeded. If B hardly ever failed, or hardly
+// ever succeeded, its shares hide their luck, so the test allows for as much as A would have.
+func CompareWithChances(chances, shares []float64, tries int) Paired {
+	const few = 10
+	all, luck := float64(len(shares)*tries), 0.0
+	if mean := Mean(shares); min(mean, 1-mean)*all < few {
+		for _, p := range chances {
+			luck += float64(p * (1 - p))
+		}
+	}
+	return compare(chances, shares, luck/all)
+}
+
+func compare(a, b []float64, leastVariance float64) Paired {
 	p := Paired{Test: McNemar, P: math.NaN()}
 	var gaps []float64
 	for i := range a {
@@ -63,8 +81,10 @@ func Compare(a, b []float64) Paired {
 			continue
 		case gap > 0:
 			p.Wins++
+			p.Won += gap
 		case gap < 0:
 			p.Losses++
+			p.Lost -= gap
 		}
 		gaps = append(gaps, gap)
 		p.A += a[i]
@@ -83,7 +103,7 @@ func Compare(a, b []float64) Paired {
 	case p.Test == McNemar:
 		p.mcNemar()
 	default:
-		p.tTest(gaps)
+		p.tTest(gaps, leastVariance)
 	}
 	p.agree()
 	return p
@@ -131,9 +151,9 @@ func (p *Paired) plausible(gap float64) bool {
 	return excess*excess <= z*z*n*(loss+loss+spread)
 }
 
-func (p *Paired) tTest(gaps []float64) {
+func (p *Paired) tTest(gaps []float64, leastVariance float64) {
 	gap, n, differing := Mean(gaps), float64(p.N), p.Wins+p.Losses
-	variance := covariance(gaps, gaps)
+	variance := max(covariance(gaps, gaps), leastVariance)
 	se := math.Sqrt(variance / n)
 	p.Difference, p.P = undefined(gap), math.NaN()
 	if se > 1e-9*math.Abs(gap) {

@@ -3,6 +3,7 @@ package stats
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"groundlab/engine/rng"
@@ -122,4 +123,27 @@ func TestRankingFigures(t *testing.T) {
 	near(t, "recall", r.Recall(3), 0.5, 0)
 	near(t, "nDCG", r.NDCG(3), (1+2/math.Log2(4))/(2+1/math.Log2(3)+1/math.Log2(4)), 1e-12)
 	near(t, "nDCG of nothing", Ranking{}.NDCG(10), math.NaN(), 0)
+}
+
+func TestAnIntervalDoesNotCollapseWhereFewValuesAgree(t *testing.T) {
+	if i := ShareInterval([]float64{0.2, 0.2, 0.2, 0.2}); math.Abs(i.Low-0.102) > 0.001 || math.Abs(i.High-0.592) > 0.001 {
+		t.Errorf("four shares of 0.2 give %v", i)
+	}
+	if got, want := ShareInterval([]float64{1, 1, 1}), Wilson(3, 3); math.Abs(got.Low-want.Low) > 1e-12 || got.High != 1 {
+		t.Errorf("three shares of 1 give %v, want %v", got, want)
+	}
+	spread := slices.Repeat([]float64{0.1, 0.9}, 50)
+	if got, want := ShareInterval(spread), MeanInterval(spread); got != want {
+		t.Errorf("many shares give %v, want %v", got, want)
+	}
+	if i := NewCurve(make([]float64, 40), slices.Repeat([]bool{true, false}, 20)).AUROCInterval(); !(i.Low < 0.5 && 0.5 < i.High) {
+		t.Errorf("one score for all gives %v", i)
+	}
+}
+
+func TestNeverFailingIsNoWinOverAChanceOf99InAHundred(t *testing.T) {
+	chances, shares := slices.Repeat([]float64{0.985, 0.995}, 50), slices.Repeat([]float64{1}, 100)
+	if once, often := CompareWithChances(chances, shares, 1), CompareWithChances(chances, shares, 20); once.Decided() || !often.Decided() {
+		t.Errorf("100 tries give p = %v, and 2,000 give %v", once.P, often.P)
+	}
 }

@@ -107,6 +107,9 @@ func (e *ErrorFinding) Add(named, first int) {
 func (e ErrorFinding) F1() stats.Interval {
 	found, cleared := stats.Wilson(e.Found, e.Flawed), stats.Wilson(e.Cleared, e.Sound)
 	f1 := harmonic(found.Value, cleared.Value)
+	if found.Value == 0 && cleared.Value == 0 { // neither alone could then move F1
+		return stats.Interval{High: harmonic(found.High, cleared.High)}
+	}
 	// The accuracies are independent, so what each one's interval does to F1 adds
 	// in squares.
 	reach := func(foundEnd, clearedEnd float64) float64 {

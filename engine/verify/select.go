@@ -13,29 +13,32 @@ func Best(scores []Score) int {
 }
 
 // Weighted sums the scores of the samples that give each answer, and returns the
-// first sample of the answer with the highest sum, the earliest of equals:
+// best sample of the answer with the highest sum, the earliest of equals:
 // weighted best-of-N. It returns −1 if there is no sample.
 func Weighted[A comparable](answers []A, scores []Score) int {
 	// Samples give few different answers, so a list is quicker than a map.
-	firsts, totals := make([]int, 0, 8), make([]Score, 0, 8)
+	bests, totals := make([]int, 0, 8), make([]Score, 0, 8)
 	for i, answer := range answers {
 		k := 0
-		for k < len(firsts) && answers[firsts[k]] != answer {
+		for k < len(bests) && answers[bests[k]] != answer {
 			k++
 		}
-		if k == len(firsts) {
-			firsts, totals = append(firsts, i), append(totals, Score{})
+		if k == len(bests) {
+			bests, totals = append(bests, i), append(totals, Score{})
 		}
 		vote := Score{fraction: 1}
 		if scores != nil {
 			vote = scores[i]
 		}
+		if scores != nil && scores[bests[k]].Less(vote) {
+			bests[k] = i
+		}
 		totals[k] = totals[k].Plus(vote)
 	}
-	if len(firsts) == 0 {
+	if len(bests) == 0 {
 		return -1
 	}
-	return firsts[Best(totals)]
+	return bests[Best(totals)]
 }
 
 // Majority is [Weighted] with one vote for each sample.

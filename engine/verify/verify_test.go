@@ -67,8 +67,8 @@ func TestScoreAgreesWithBigFloats(t *testing.T) {
 
 func TestTiesGoToTheEarliest(t *testing.T) {
 	answers := []int{7, 8, 9, 9, 8}
-	if b, w, m := Best(scoresOf(0, 1, 1)), Weighted(answers, scoresOf(0.5, 0.25, 0.5, 0.25, 0.5)), Majority(answers); b != 1 || w != 1 || m != 1 {
-		t.Errorf("best %d, weighted %d, majority %d; want 1 for each", b, w, m)
+	if b, w, m := Best(scoresOf(0, 1, 1)), Weighted(answers, scoresOf(0.5, 0.25, 0.5, 0.25, 0.5)), Majority(answers); b != 1 || w != 4 || m != 1 {
+		t.Errorf("best %d, weighted %d, majority %d; want 1, the better sample of 8, and 1", b, w, m)
 	}
 	if Best(nil) != -1 || Majority([]int{}) != -1 {
 		t.Error("something was picked from nothing")
@@ -228,5 +228,11 @@ func TestSearchReturnsTheModelsError(t *testing.T) {
 	s := script{written: new(int)}
 	if _, err := (Search[string, int]{s, s, Min, 4, 2, 3}).DVTS(t.Context(), ""); err == nil || *s.written != 1 {
 		t.Errorf("error %v after %d steps", err, *s.written)
+	}
+}
+
+func TestF1OfNothingRightStillHasAnInterval(t *testing.T) {
+	if f1 := (ErrorFinding{Flawed: 2, Sound: 2}).F1(); f1.Value != 0 || f1.High < 0.5 {
+		t.Errorf("got %v", f1)
 	}
 }

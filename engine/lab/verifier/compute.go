@@ -6,6 +6,7 @@ import (
 
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/solver"
+	"groundlab/engine/stats"
 	"groundlab/engine/verify"
 )
 
@@ -70,12 +71,15 @@ type sampler struct {
 	curves *curves
 }
 
-// oneShot is the plan of one sample from a model, whose chance is known exactly.
-type oneShot struct {
-	model   *solver.Model
-	size    float64
-	chances rate
+// oneTries is the plans of one sample from a model, whose chances are known exactly.
+type oneTries struct {
+	in      *experiment.Input
+	toy     toy
+	chances map[float64]rate // by the model's size
 }
+
+// A run goes through the problems for the samplers, the single tries, and the frontier's rivals.
+const stages = 3
 
 func compute(in *experiment.Input) (*Compute, error) {
 	t, problems, n, rule := newToy(in.Knobs), in.Int("problems"), in.Int("n"), Rule(in.Text("rule"))
@@ -99,44 +103,82 @@ func compute(in *experiment.Input) (*Compute, error) {
 		own.generator = sibling(s, temperature)
 		samplers = append(samplers, sampler{own, s, curvesAt(including(doublings(most), n), Majority, checked)})
 	}
-	var oneShots []*oneShot
-	for _, s := range including([]float64{1e9, 3e9, 1e10, 3e10, 1e11, 3e11, 1e12, 3e12}, result.BiggerSize) {
-		oneShots = append(oneShots, &oneShot{model: sibling(s, temperature), size: s})
-	}
 	for i := range problems {
-		if err := in.Progress(i, problems); err != nil {
+		if err := in.Progress(i, stages*problems); err != nil {
 			return nil, err
 		}
 		p := t.problem(i)
 		for _, s := range samplers {
 			s.try(p, i, most)
 		}
-		for _, o := range oneShots {
-			o.chances.add(o.model.Values(p).After(nil))
-		}
 	}
 
-	var planned, bigger rate
-	for _, o := range oneShots {
-		result.Plans = append(result.Plans, Plan{Generator: o.size, N: 1, Rule: Single, Cost: cost(o.size, 1, Single), Estimate: o.chances.estimate()})
-		if o.size == result.BiggerSize {
-			bigger = o.chances
-		}
-	}
+	var planned rate
 	for _, s := range samplers {
 		for k, at := range s.curves.points() {
-			own := s.size == size && at.N == n && at.Rule == rule
-			if own {
+			if s.size == size && at.N == n && at.Rule == rule {
 				planned = s.curves.rates[k]
 			}
-			if own || at.N > 1 { // there is no picking from one sample
+			if at.N > 1 { // there is no picking from one sample
 				result.Plans = append(result.Plans, Plan{Generator: s.size, N: at.N, Rule: at.Rule, Cost: cost(s.size, at.N, at.Rule), Estimate: at.Estimate})
 			}
 		}
 	}
-	result.Accuracy, result.Bigger, result.Verdict = planned.mean(), bigger.mean(), verdictOf(bigger, planned)
-	result.Frontier = markFrontier(result.Plans, result.Cost)
+	one := oneTries{in, t, map[float64]rate{}}
+	sizes := including([]float64{1e9, 3e9, 1e10, 3e10, 1e11, 3e11, 1e12, 3e12}, result.BiggerSize)
+	if n == 1 {
+		sizes = including(sizes, size)
+	}
+	if err := one.add(result, sizes, 1); err != nil {
+		return nil, err
+	}
+	bigger := one.chances[result.BiggerSize]
+	result.Verdict = verdictFrom(stats.CompareWithChances(bigger, planned, most/n))
+	if n == 1 { // whatever the rule, that is one try, whose chance is known
+		planned = one.chances[size]
+		result.Verdict = verdictOf(bigger, planned)
+		result.Plans = append(result.Plans, Plan{Generator: size, N: 1, Rule: rule, Cost: result.Cost, Estimate: planned.estimate()})
+	}
+	markFrontier(result.Plans, result.Cost)
+	if err := one.add(result, rivalSizes(result.Plans, t.steps), 2); err != nil {
+		return nil, err
+	}
+	result.Accuracy, result.Bigger, result.Frontier = planned.mean(), bigger.mean(), markFrontier(result.Plans, result.Cost)
 	return result, nil
+}
+
+// add gives the result a plan of one try for each size that has none yet.
+func (o oneTries) add(result *Compute, sizes []float64, stage int) error {
+	for k, size := range sizes {
+		if o.chances[size] != nil {
+			continue
+		}
+		model, problems := sibling(size, o.in.Float("temperature")), o.in.Int("problems")
+		var chances rate
+		for i := range problems {
+			if err := o.in.Progress(stage*problems+(k*problems+i)/len(sizes), stages*problems); err != nil {
+				return err
+			}
+			chances.add(model.Values(o.toy.problem(i)).After(nil))
+		}
+		o.chances[size] = chances
+		result.Plans = append(result.Plans, Plan{Generator: size, N: 1, Rule: Single, Cost: size * float64(o.toy.steps), Estimate: chances.estimate()})
+	}
+	return nil
+}
+
+// rivalSizes gives, for each sampled plan on the frontier, the model whose one try costs
+// the same. It leaves out those that must lose, as the plan beats a larger one still.
+func rivalSizes(plans []Plan, steps int) (sizes []float64) {
+	for _, plan := range plans {
+		beaten := func(one Plan) bool {
+			return one.Rule == Single && one.Cost >= plan.Cost && one.Accuracy < plan.Accuracy
+		}
+		if plan.Frontier && plan.Rule != Single && !slices.ContainsFunc(plans, beaten) {
+			sizes = append(sizes, plan.Cost/float64(steps))
+		}
+	}
+	return sizes
 }
 
 // try samples a problem, and notes how each rule does with each count of samples.
@@ -158,7 +200,9 @@ func (s sampler) try(p solver.Problem, problem, n int) {
 // markFrontier sorts plans by cost and marks those that beat every cheaper one. It
 // returns the best accuracy within a budget.
 func markFrontier(plans []Plan, budget float64) (within float64) {
-	slices.SortStableFunc(plans, func(a, b Plan) int { return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Accuracy, a.Accuracy)) })
+	slices.SortStableFunc(plans, func(a, b Plan) int {
+		return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Accuracy, a.Accuracy), cmp.Compare(a.N, b.N))
+	})
 	best := -1.0
 	for i, plan := range plans {
 		plans[i].Frontier = plan.Accuracy > best

@@ -35,7 +35,7 @@ func (r rate) mean() float64 { return stats.Mean(r) }
 
 func (r rate) estimate() Estimate {
 	if slices.ContainsFunc(r, func(share float64) bool { return share != 0 && share != 1 }) {
-		return estimateOf(stats.MeanInterval(r))
+		return estimateOf(stats.ShareInterval(r))
 	}
 	hits := 0
 	for _, share := range r {
@@ -61,6 +61,9 @@ func verdictOf(baseline, challenger rate) Verdict {
 	if len(baseline) == 0 || len(challenger) == 0 {
 		return Verdict{Difference: math.NaN(), DifferenceLow: math.NaN(), DifferenceHigh: math.NaN(), PValue: math.NaN()}
 	}
-	p := stats.Compare(baseline, challenger)
+	return verdictFrom(stats.Compare(baseline, challenger))
+}
+
+func verdictFrom(p stats.Paired) Verdict {
 	return Verdict{p.Difference.Value, p.Difference.Low, p.Difference.High, p.P, p}
 }

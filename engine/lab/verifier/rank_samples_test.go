@@ -162,7 +162,7 @@ func TestTheGraderKnobSetsTheFilesVerdictsAside(t *testing.T) {
 			t.Fatal(err)
 		}
 		r := result.Value.(*verifier.RankSamples)
-		if r.CorrectSamples != c.right || r.Majority != c.majority || !slices.Equal(picks(r), []int{1, 4, 1}) || r.Disagreements.Len != 2 {
+		if r.CorrectSamples != c.right || r.Majority != c.majority || !slices.Equal(picks(r), []int{1, 4, 4}) || r.Disagreements.Len != 2 {
 			t.Errorf("%s: picks %v, %+v", c.command, picks(r), r)
 		}
 	}

@@ -298,3 +298,25 @@ func BenchmarkExperiments(b *testing.B) {
 		})
 	}
 }
+
+func TestNoPlanOnTheFrontierLosesToOneTryAtItsCost(t *testing.T) {
+	r, _ := run[verifier.Compute](t, "compute problems=50")
+	for _, plan := range r.Plans {
+		if !plan.Frontier {
+			continue
+		}
+		one, _ := run[verifier.Compute](t, fmt.Sprint("compute problems=50 n=1 rule=majority generator=", plan.Cost/5))
+		if one.Accuracy > plan.Accuracy {
+			t.Errorf("%+v is on the frontier, and one try gets %v", plan, one.Accuracy)
+		}
+	}
+}
+
+func TestFourProblemsThatAgreeStillGiveAnInterval(t *testing.T) {
+	r, _ := run[verifier.RankSamples](t, "rank-samples", jsonl(strings.Repeat(`{"gt": "1", "code": ["1", "2", "3", "4", "5"]}`+"\n", 4)))
+	for _, at := range r.Curve {
+		if at.High-at.Low < 0.45 {
+			t.Errorf("%+v", at)
+		}
+	}
+}

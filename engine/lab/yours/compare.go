@@ -193,7 +193,11 @@ func neededItems(p stats.Paired) float64 {
 
 func meanAlone(results []float64, binary bool) stats.Interval {
 	if !binary {
-		return stats.MeanInterval(results)
+		i := stats.MeanInterval(results)
+		if slices.Min(results) == slices.Max(results) { // no spread to make an interval from
+			i.Low, i.High = math.NaN(), math.NaN()
+		}
+		return i
 	}
 	ones := 0
 	for _, x := range results {

@@ -185,9 +185,11 @@ func firstDifferences(c *kit.Ctx, r *audit.Replay) g.Node {
 		}
 		items = append(items, h.Li(kit.Span("note", g.Text(f.Label())), h.Code(g.Text(kit.Clip(f.Key, 60))), h.Strong(g.Text(kit.Clip(change(c, f), 80))), badge))
 	}
+	if len(items) == 0 {
+		return h.P(kit.Verdict(true, c.T("replay.all_same", "n", r.FactCount), ""))
+	}
 	return g.Group{
-		g.If(len(items) == 0, h.P(kit.Verdict(true, c.T("replay.all_same", "n", r.FactCount), ""))),
-		g.If(len(items) > 0, h.Ul(h.Class("step-facts"), items)),
+		h.Ul(h.Class("step-facts"), items),
 		g.If(r.ChangedFacts > most, kit.Note(g.Text(c.T("replay.more", "n", r.ChangedFacts-most)))),
 	}
 }

@@ -26,23 +26,38 @@ func computePage() kit.Page {
 func computeView(c *kit.Ctx, r *verifier.Compute) kit.View {
 	own := verifier.Plan{Generator: c.Knobs.Float("generator"), N: c.Knobs.Int("n"), Rule: verifier.Rule(c.Knobs.Text("rule"))}
 	winner := "tie"
-	if r.Paired.Decided() && r.Difference > 0 {
+	switch {
+	case own.N == 1 && own.Rule == verifier.Majority:
+		winner = "same"
+	case c.Num(r.Accuracy, "pct") == c.Num(r.Bigger, "pct"):
+		winner = "level"
+	case r.Paired.Decided() && r.Difference > 0:
 		winner = "samples"
-	} else if r.Paired.Decided() {
+	case r.Paired.Decided():
 		winner = "bigger"
 	}
-	verdict := versus.Verdict{Paired: r.Paired, NameA: c.T("compute.bigger"), NameB: c.T("compute.yours"), Items: c.T("verifier.problems"), Shares: true}
-	return kit.View{
+	v := kit.View{
 		Says:   c.P("compute.says."+winner, "plan", planName(c, own), "accuracy", r.Accuracy, "size", r.BiggerSize, "bigger", r.Bigger),
 		Figure: g.Group{computePlot(c, r, own).Draw(c), g.If(!c.Embed, kit.Note(c.P("compute.key")))},
 		Headlines: []kit.Headline{
 			{Metric: "accuracy", Format: "pct"}, {Metric: "bigger", Format: "pct"}, {Metric: "cost", Format: "size", Note: c.T("compute.unit")},
 		},
-		Sections: []kit.Section{
-			{ID: "frontier", Title: c.T("compute.frontier_title"), Body: frontierTable(c, r)},
-			{ID: "verdict", Title: c.T("verifier.luck"), Body: verdict.Card(c, "gap", false)},
-		},
+		Sections: []kit.Section{{ID: "frontier", Title: c.T("compute.frontier_title"), Body: frontierTable(c, r)}},
 	}
+	if winner != "same" && winner != "level" {
+		v.Sections = append(v.Sections, kit.Section{ID: "verdict", Title: c.T("verifier.luck"), Body: computeVerdict(c, r)})
+	}
+	return v
+}
+
+// computeVerdict counts no wins and losses: one right answer would win against any chance short of 100%.
+func computeVerdict(c *kit.Ctx, r *verifier.Compute) g.Node {
+	verdict := versus.Verdict{Paired: r.Paired, NameA: c.T("compute.bigger"), NameB: c.T("compute.yours"), Items: c.T("verifier.problems"), Shares: true}
+	card := g.Group{g.El("p", verdict.Says(c)), verdict.Figure(c, "gap", false)}
+	if r.Paired.N < 2 {
+		return card
+	}
+	return append(card, kit.Note(c.P("compute.evidence", "test", c.T("versus.test."+string(r.Paired.Test)), "p", versus.PValue(r.PValue))))
 }
 
 func planName(c *kit.Ctx, p verifier.Plan) string {

@@ -69,8 +69,10 @@ func smallPrint(c *kit.Ctx, r *verifier.RankSamples) g.Node {
 	}
 	note(r.Live, "rank-samples.judged")
 	note(r.Disagreements.Len == 0 && !math.IsNaN(r.CorrectByValue) && !r.Live, "rank-samples.matching")
-	note(r.Disagreements.Len > 0, "rank-samples.differ", "file", r.CorrectByFile, "value", r.CorrectByValue,
-		"link", kit.Quiet(c.T("rank-samples.differ_link", "n", r.Disagreements.Len), kit.Set("ui.disagreements-page", 1), kit.Reveal("section-disagreements")))
+	if n := r.Disagreements.Len; n > 0 {
+		link := kit.Quiet(c.T("rank-samples.differ_link", "n", n), kit.Set("ui.disagreements-page", 1), kit.Reveal("section-disagreements"))
+		note(true, "rank-samples.differ", "file", r.CorrectByFile, "value", r.CorrectByValue, "link", link)
+	}
 	note(slices.ContainsFunc(c.Result.Warnings, func(w text.Message) bool { return w.ID == "samples.logits" }), "samples.logits")
 	note(!math.IsNaN(r.Reproduced), "rank-samples.reproduced", "how", c.Knobs.Text("aggregate"), "share", r.Reproduced)
 	return g.If(len(notes) > 0, kit.Note(notes))
@@ -121,7 +123,11 @@ func rankSamplesSays(c *kit.Ctx, r *verifier.RankSamples) g.Node {
 			n++
 		}
 	}
-	return c.P("rank-samples.says_ungraded", "disputed", n, "problems", r.Problems)
+	id := "rank-samples.says_ungraded"
+	if n == 0 {
+		id = "rank-samples.says_agreed"
+	}
+	return c.P(id, "disputed", n, "problems", r.Problems)
 }
 
 // tableRoom is the bytes of formulas that a page of a table may typeset.

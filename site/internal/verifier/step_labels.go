@@ -70,8 +70,15 @@ func labelsView(c *kit.Ctx, r *verifier.StepLabels, byCompleter bool) kit.View {
 		soft[0].Points = append(soft[0].Points, chart.Point{X: at, Y: row.SoftError, Low: row.SoftErrorLow, High: row.SoftErrorHigh, Chosen: here})
 	}
 	hardTitle, softTitle := c.T("step-labels.hard_axis"), c.T("step-labels.soft_axis")
+	id := "step-labels.says"
+	switch {
+	case math.IsNaN(r.Misses):
+		id += "_no_bad"
+	case math.IsNaN(r.FalseAlarms):
+		id += "_no_good"
+	}
 	return kit.View{
-		Says: c.P("step-labels.says", "rollouts", rollouts, "completer", completer, "false_alarms", r.FalseAlarms, "misses", r.Misses),
+		Says: c.P(id, "rollouts", rollouts, "completer", completer, "false_alarms", r.FalseAlarms, "misses", r.Misses),
 		Headlines: []kit.Headline{
 			accuracyHeadline(c, "hard_accuracy", chosen.Estimate),
 			{Metric: "soft_error", Format: "3", Note: c.Interval(chosen.SoftErrorLow, chosen.SoftErrorHigh, "3")},
@@ -91,12 +98,13 @@ func firstErrorView(c *kit.Ctx, r *verifier.StepLabels) kit.View {
 		bars.Rows = append(bars.Rows, chart.Row{Label: name(row.Verifier), Bars: []chart.Bar{{Value: row.F1, Low: row.Low, High: row.High, Note: note}}})
 	}
 	prm, rollouts := r.FirstError[0], r.FirstError[2]
-	says := c.P("step-labels.says_find", "prm", prm.Found, "rollouts", rollouts.Found, "orm", r.FirstError[4].Found)
+	id := "step-labels.says_find"
 	if math.IsNaN(prm.F1) {
-		says = c.P("step-labels.says_no_f1")
+		id = "step-labels.says_no_f1"
 	}
 	return kit.View{
-		Says: says, Figure: bars.Draw(c),
+		Says:      c.P(id, "prm", prm.Found, "rollouts", rollouts.Found, "orm", r.FirstError[4].Found),
+		Figure:    bars.Draw(c),
 		Headlines: []kit.Headline{{Metric: "f1", Format: "2", Note: c.Interval(prm.Low, prm.High, "2")}},
 		Sections:  []kit.Section{{ID: "first-error", Title: bars.Title, Body: c.Table(resultTable(c, "first_error", "2", 0, name))}},
 	}
@@ -121,10 +129,15 @@ func lengthView(c *kit.Ctx, r *verifier.StepLabels) kit.View {
 			}
 		}
 	}
-	plot.Rules = []chart.Rule{{At: short, Label: c.T("step-labels.short", "steps", verifier.ShortLength), Color: chart.Red}}
 	id := "step-labels.says_length"
-	if math.IsNaN(r.Crossover) {
+	switch {
+	case math.IsNaN(short):
+		id += "_flawless"
+	case math.IsNaN(r.Crossover):
 		id += "_fair"
+	}
+	if !math.IsNaN(short) {
+		plot.Rules = []chart.Rule{{At: short, Label: c.T("step-labels.short", "steps", verifier.ShortLength), Color: chart.Red}}
 	}
 	return kit.View{
 		Says: c.P(id, "how", c.T("step-labels.how."+how), "crossover", r.Crossover, "steps", verifier.ShortLength, "short", short,

@@ -54,11 +54,16 @@ func (v Verdict) Evidence(c *kit.Ctx) g.Node {
 	if v.N < 2 || math.IsNaN(v.P) {
 		return nil
 	}
-	wins, losses := v.Wins, v.Losses
+	wins, losses, won, lost := v.Wins, v.Losses, v.Won, v.Lost
 	if v.LowerWins {
-		wins, losses = losses, wins
+		wins, losses, won, lost = losses, wins, lost, won
 	}
-	return kit.Note(c.P("versus.evidence", "b", v.NameB, "wins", wins, "losses", losses, "ties", v.N-wins-losses, "n", v.N, "items", v.Items,
+	id := "versus.evidence"
+	if v.Test != stats.McNemar && wins > 0 && losses > 0 { // many small wins may weigh less than a few large losses
+		id = "versus.evidence_sized"
+	}
+	return kit.Note(c.P(id, "b", v.NameB, "wins", wins, "losses", losses, "ties", v.N-wins-losses, "n", v.N, "items", v.Items,
+		"won", v.margin(c, won/float64(wins)), "lost", v.margin(c, lost/float64(losses)),
 		"test", c.T("versus.test."+string(v.Test)), "p", PValue(v.P)))
 }
 
@@ -111,6 +116,13 @@ func (v Verdict) gap(c *kit.Ctx, x float64) string {
 		return c.T("versus.points", "n", v.number(c, x))
 	}
 	return v.number(c, x)
+}
+
+func (v Verdict) margin(c *kit.Ctx, x float64) string {
+	if x < 1e-6 {
+		return c.T("versus.negligible")
+	}
+	return v.gap(c, x)
 }
 
 // number keeps enough digits that an end just clear of zero does not read as zero.

@@ -65,9 +65,16 @@ func abstainFigure(c *kit.Ctx, r *yours.EvaluateResult) g.Node {
 	if r.PositivesAreErrors {
 		errors = "evaluate.errors_positive"
 	}
+	note := g.Group{c.P(errors, "label", kit.Clip(r.Label, 40), "positive", r.PositiveValues)}
+	further := func(cut yours.CoverageCut) bool {
+		return cut.Coverage > r.Coverage && cut.Risk <= c.Knobs.Float("max_risk")
+	}
+	if r.Coverage > 0 && slices.ContainsFunc(r.Cuts, further) {
+		note = append(note, g.Text(" "), c.P("evaluate.stops_short"))
+	}
 	return g.Group{
 		plot.Draw(c),
 		kit.Div("inline-knobs", c.Knob("max_risk", nil), c.Knob("confidence", nil), c.Knob("errors", nil)),
-		kit.Note(c.P(errors, "label", kit.Clip(r.Label, 40), "positive", r.PositiveValues)),
+		kit.Note(note),
 	}
 }

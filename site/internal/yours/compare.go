@@ -79,8 +79,11 @@ func pairing(c *kit.Ctx, r *yours.CompareResult, v versus.Verdict, format string
 		row(c.T("compare.wins", "name", kit.Clip(v.NameB, 16)), r.Wins, chart.Blue),
 		row(c.T("metric.compare.ties"), r.Ties, chart.Gray),
 	}}
-	id := "compare.pairs"
-	if r.Paired.Decided() && math.Max(r.AloneA.Low, r.AloneB.Low) < math.Min(r.AloneA.High, r.AloneB.High) {
+	id, unpaired := "compare.pairs", math.Hypot(r.AloneA.High-r.AloneA.Low, r.AloneB.High-r.AloneB.Low)
+	switch {
+	case !(r.DifferenceHigh-r.DifferenceLow < unpaired):
+		id = "compare.unpaired"
+	case r.Paired.Decided() && max(r.AloneA.Low, r.AloneB.Low) < min(r.AloneA.High, r.AloneB.High):
 		id = "compare.overlap"
 	}
 	return g.Group{h.P(c.P(id, "n", r.Wins+r.Losses)), kit.Columns(alone.Draw(c), items.Draw(c))}

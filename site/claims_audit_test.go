@@ -3,13 +3,14 @@ package site
 import (
 	"slices"
 	"strings"
+	"testing"
 
 	"groundlab/engine/agent"
 	"groundlab/engine/lab/audit"
 	"groundlab/engine/search"
 )
 
-func audited(s said) *audit.Audit { return resultOf[audit.Audit](s) }
+func audited(s said) *audit.Audit { return beside[audit.Audit](s) }
 
 func handedIn(s said) bool { return audited(s).Audit.Run.Stop == agent.Answered }
 
@@ -49,10 +50,10 @@ var _ = claim(claims{
 
 func isFiltered(s said) bool { return strings.TrimSpace(s.Knobs.Text("filter")) != "" }
 
-func bestHit(s said) audit.RuleRow { return resultOf[audit.Rules](s).Hits[0] }
+func bestHit(s said) audit.RuleRow { return beside[audit.Rules](s).Hits[0] }
 
 func isBest(s said) bool {
-	return !slices.ContainsFunc(resultOf[audit.Rules](s).Hits, func(hit audit.RuleRow) bool { return hit.Score > s.number("score") })
+	return !slices.ContainsFunc(beside[audit.Rules](s).Hits, func(hit audit.RuleRow) bool { return hit.Score > s.number("score") })
 }
 
 var _ = claim(claims{
@@ -67,7 +68,7 @@ var _ = claim(claims{
 	"rules.says.refused": func(s said) bool {
 		return isBest(s) && s.reads("rules.says.refused", "score") < s.reads("rules.says.refused", "threshold")
 	},
-	"rules.says.nothing": func(s said) bool { return len(resultOf[audit.Rules](s).Hits) == 0 },
+	"rules.says.nothing": func(s said) bool { return len(beside[audit.Rules](s).Hits) == 0 },
 	"rules.says.lacks": func(s said) bool {
 		section := strings.FieldsFunc(strings.ToLower(bestHit(s).Heading+" "+bestHit(s).Hit.Body), func(r rune) bool { return strings.ContainsRune(" \n.,;:()*", r) })
 		return !slices.ContainsFunc(s.values["words"].([]string), func(word string) bool { return slices.Contains(section, strings.Trim(word, "“”")) })
@@ -76,7 +77,7 @@ var _ = claim(claims{
 
 // canSeparate says that every answerable question scores above every other.
 func canSeparate(s said) bool {
-	questions := slices.DeleteFunc(slices.Clone(resultOf[audit.Calibrate](s).Questions), func(q audit.QuestionRow) bool { return q.HeldOut })
+	questions := slices.DeleteFunc(slices.Clone(beside[audit.Calibrate](s).Questions), func(q audit.QuestionRow) bool { return q.HeldOut })
 	return !slices.ContainsFunc(questions, func(a audit.QuestionRow) bool {
 		return a.Trial.Answerable && slices.ContainsFunc(questions, func(b audit.QuestionRow) bool { return !b.Trial.Answerable && b.Score >= a.Score })
 	})
@@ -88,7 +89,7 @@ func refusesAllButMisses(s said) bool {
 
 var _ = claim(claims{
 	"calibrate.says.separable": func(s said) bool {
-		return s.number("false") == 0 && resultOf[audit.Calibrate](s).Chosen.Tally[search.Missed] == 0
+		return s.number("false") == 0 && beside[audit.Calibrate](s).Chosen.Tally[search.Missed] == 0
 	},
 	"calibrate.says.inseparable": func(s said) bool { return refusesAllButMisses(s) && !canSeparate(s) },
 	"calibrate.says.lowest":      refusesAllButMisses,
@@ -96,15 +97,15 @@ var _ = claim(claims{
 	"calibrate.says.tried":       onlyFigures,
 
 	"memory.says": func(s said) bool {
-		return s.number("full") <= s.number("budget") && resultOf[audit.Memory](s).Orphans == 0
+		return s.number("full") <= s.number("budget") && beside[audit.Memory](s).Orphans == 0
 	},
 	"memory.says.overflow": func(s said) bool { return s.number("full") > s.number("budget") },
 	"memory.says.orphan": func(s said) bool {
-		window := resultOf[audit.Memory](s).Recalled[1]
+		window := beside[audit.Memory](s).Recalled[1]
 		return slices.Contains(agent.Orphans(window), 1) && len(window)-1 == int(s.number("keep"))
 	},
 	"memory.name.both": func(s said) bool {
-		return resultOf[audit.Memory](s).SummaryFacts == resultOf[audit.Memory](s).FactCount
+		return beside[audit.Memory](s).SummaryFacts == beside[audit.Memory](s).FactCount
 	},
 })
 
@@ -126,3 +127,7 @@ var _ = claim(claims{
 	},
 	"replay.all_same": func(s said) bool { return s.metric("changed_facts") == 0 },
 })
+
+func TestAWideEqualsSignFindsSubjects(t *testing.T) {
+	wantSaid(t, map[string]string{"#/dataset?name=AE&filter=AESEV＝SEVERE": "dataset.says_filtered_subjects"})
+}

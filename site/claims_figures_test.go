@@ -11,8 +11,8 @@ import (
 	"groundlab/site/internal/prose"
 )
 
-// resultOf gives the typed result that stands beside a sentence.
-func resultOf[R any](s said) *R { return s.Result.Value.(*R) }
+// beside gives the typed result that stands beside a sentence.
+func beside[R any](s said) *R { return s.Result.Value.(*R) }
 
 // rounded is a figure as a reader sees it in a message's format.
 func rounded(x float64, format string) float64 {

@@ -40,7 +40,7 @@ var _ = claim(claims{
 })
 
 func pickedRight(s said) (n int) {
-	for _, p := range resultOf[verifier.Solve](s).Picks {
+	for _, p := range beside[verifier.Solve](s).Picks {
 		if p.Correct {
 			n++
 		}
@@ -54,7 +54,7 @@ func allAgree(s said) bool {
 
 // badgesSitOnTheBest says that no weighted vote passes over a better-scored sample of its own answer.
 func badgesSitOnTheBest(s said) bool {
-	all := resultOf[verifier.Solve](s).Candidates
+	all := beside[verifier.Solve](s).Candidates
 	return !slices.ContainsFunc(all, func(c verifier.Candidate) bool {
 		return slices.ContainsFunc(all, func(other verifier.Candidate) bool {
 			return other.Answer == c.Answer && (slices.Contains(c.PickedBy, verifier.PRMWeighted) && other.PRM > c.PRM ||
@@ -68,18 +68,18 @@ var _ = claim(claims{
 	"solve.says_differ": func(s said) bool { return !allAgree(s) },
 	"solve.says_some": func(s said) bool {
 		misled := len(s.values["misled"].([]string))
-		return s.number("right") > 0 && misled > 0 && misled+pickedRight(s) == len(resultOf[verifier.Solve](s).Picks)
+		return s.number("right") > 0 && misled > 0 && misled+pickedRight(s) == len(beside[verifier.Solve](s).Picks)
 	},
-	"solve.says_all":       func(s said) bool { return pickedRight(s) == len(resultOf[verifier.Solve](s).Picks) },
+	"solve.says_all":       func(s said) bool { return pickedRight(s) == len(beside[verifier.Solve](s).Picks) },
 	"solve.says_none":      func(s said) bool { return pickedRight(s) == 0 && s.number("right") > 0 },
 	"solve.says_absent":    func(s said) bool { return s.metric("correct_samples") == 0 },
 	"solve.says_edit":      onlyFigures,
-	"solve.says_edit_last": func(s said) bool { return int(s.number("step")) == len(resultOf[verifier.Solve](s).Problem.Steps) },
+	"solve.says_edit_last": func(s said) bool { return int(s.number("step")) == len(beside[verifier.Solve](s).Problem.Steps) },
 	"solve.key":            badgesSitOnTheBest,
 })
 
 func limitOfRule(s said, rule verifier.Rule) float64 {
-	limits := resultOf[verifier.BestOfN](s).Limits
+	limits := beside[verifier.BestOfN](s).Limits
 	return limits[slices.IndexFunc(limits, func(l verifier.RuleLimit) bool { return l.Rule == rule })].Limit
 }
 
@@ -90,7 +90,7 @@ func falls(id string) func(said) bool {
 var _ = claim(claims{
 	"best-of-n.says_pass": func(s said) bool { return s.number("pass") > s.number("single") },
 	"best-of-n.says_flat": func(s said) bool {
-		return !slices.ContainsFunc(resultOf[verifier.BestOfN](s).Curve, func(at verifier.CostedPoint) bool {
+		return !slices.ContainsFunc(beside[verifier.BestOfN](s).Curve, func(at verifier.CostedPoint) bool {
 			return rounded(at.Accuracy, "pct") != rounded(s.number("single"), "pct")
 		})
 	},
@@ -108,7 +108,7 @@ var _ = claim(claims{
 	"step-labels.says_no_bad":  func(s said) bool { return math.IsNaN(s.metric("misses")) },
 	"step-labels.says_find":    onlyFigures,
 	"step-labels.says_no_f1": func(s said) bool {
-		prm := resultOf[verifier.StepLabels](s).FirstError[0]
+		prm := beside[verifier.StepLabels](s).FirstError[0]
 		return math.IsNaN(prm.Found) != math.IsNaN(prm.Cleared)
 	},
 	"step-labels.says_length": func(s said) bool {
@@ -128,7 +128,7 @@ var _ = claim(claims{
 })
 
 func lengthRow(s said, steps int) verifier.LengthRow {
-	rows := resultOf[verifier.StepLabels](s).ByLength
+	rows := beside[verifier.StepLabels](s).ByLength
 	return rows[slices.IndexFunc(rows, func(r verifier.LengthRow) bool {
 		return r.Steps == steps && string(r.Aggregate) == s.Knobs.Text("aggregate")
 	})]
@@ -136,7 +136,7 @@ func lengthRow(s said, steps int) verifier.LengthRow {
 
 // widestGap is the most by which beam search and best-of-N differ at any difficulty.
 func widestGap(s said) (widest float64) {
-	rows := resultOf[verifier.TreeSearch](s).ByDifficulty
+	rows := beside[verifier.TreeSearch](s).ByDifficulty
 	for _, beam := range rows {
 		for _, sampling := range rows {
 			if beam.Level == sampling.Level && beam.Method == verifier.Beam && sampling.Method == verifier.Sampling {
@@ -150,7 +150,7 @@ func widestGap(s said) (widest float64) {
 // frontierHolds says that a plan on the frontier beats every cheaper one, and that a
 // sampled one is known to beat one try that costs as much or more.
 func frontierHolds(s said) bool {
-	plans := resultOf[verifier.Compute](s).Plans
+	plans := beside[verifier.Compute](s).Plans
 	return !slices.ContainsFunc(plans, func(p verifier.Plan) bool {
 		better := func(other verifier.Plan) bool { return other.Cost <= p.Cost && other.Accuracy > p.Accuracy }
 		beaten := func(one verifier.Plan) bool {
@@ -179,11 +179,11 @@ var _ = claim(claims{
 })
 
 func isScored(s said) bool {
-	return !math.IsNaN(s.metric("prm")) || len(resultOf[verifier.RankSamples](s).Rules) > 1
+	return !math.IsNaN(s.metric("prm")) || len(beside[verifier.RankSamples](s).Rules) > 1
 }
 
 func sweptSeries(s said) lab.Series {
-	all := resultOf[lab.Sweep](s).Series
+	all := beside[lab.Sweep](s).Series
 	return all[slices.IndexFunc(all, func(series lab.Series) bool {
 		return s.Term("metric", series.Metric) == s.values["metric"] && slices.Contains(series.Figures, s.number("low"))
 	})]
@@ -206,7 +206,7 @@ var _ = claim(claims{
 		return s.reads("sweep.says", "low") < s.reads("sweep.says", "high") && !slices.ContainsFunc(sweptSeries(s).Figures, outside)
 	},
 	"sweep.says_flat": func(s said) bool {
-		return !slices.ContainsFunc(resultOf[lab.Sweep](s).Series, func(series lab.Series) bool {
+		return !slices.ContainsFunc(beside[lab.Sweep](s).Series, func(series lab.Series) bool {
 			figures := slices.DeleteFunc(slices.Clone(series.Figures), math.IsNaN)
 			onShow := s.UI("metric") == "" || s.UI("metric") == series.Metric
 			return onShow && len(figures) > 0 && rounded(slices.Min(figures), "") != rounded(slices.Max(figures), "")
@@ -222,7 +222,7 @@ func TestVerifierPagesSayWhatIsTrueAtTheEdges(t *testing.T) {
 		"#/compute?problems=50&generator=1e12&n=32&checker=1e12":  "compute.says.tie",
 		"#/compute?problems=50&temperature=0.2":                   "compute.evidence",
 		"#/best-of-n?problems=50&generator=1e8&ui.rules=majority": "versus.evidence_sized",
-		"#/solve?edits=1.3:390&ui.reveal=1":                       "solve.key",
+		"#/solve?edits=3.3:390&ui.reveal=1":                       "solve.key",
 		"#/step-labels?problems=1&generator=1e6&steps=1":          "step-labels.says_no_good",
 		flawless:                     "step-labels.says_no_bad",
 		flawless + "&ui.view=length": "step-labels.says_length_flawless",

@@ -9,7 +9,7 @@ import (
 	"groundlab/engine/stats"
 )
 
-func onlyAnswer(s said) *yours.RAGAnswer { return resultOf[yours.CheckRAGResult](s).Answers[0] }
+func onlyAnswer(s said) *yours.RAGAnswer { return beside[yours.CheckRAGResult](s).Answers[0] }
 
 func flaggedSentences(s said) (n float64) {
 	for _, score := range onlyAnswer(s).Scores {
@@ -28,10 +28,10 @@ var _ = claim(claims{
 	"check-rag.says":            func(s said) bool { return s.number("labelled") > 0 && isRange(s) },
 	"check-rag.says_unlabelled": func(s said) bool { return s.number("labelled") == 0 && s.number("n") > 0 },
 	"check-rag.says_gap_flagged": func(s said) bool {
-		return s.number("flagged") > 0 && resultOf[yours.CheckRAGResult](s).Gap == "flagged" && isRange(s)
+		return s.number("flagged") > 0 && beside[yours.CheckRAGResult](s).Gap == "flagged" && isRange(s)
 	},
 	"check-rag.says_gap_rest": func(s said) bool {
-		return s.number("flagged") < s.number("n") && resultOf[yours.CheckRAGResult](s).Gap == "rest" && isRange(s)
+		return s.number("flagged") < s.number("n") && beside[yours.CheckRAGResult](s).Gap == "rest" && isRange(s)
 	},
 	"check-rag.says_one":      func(s said) bool { return s.number("flagged") > 0 && s.number("flagged") == flaggedSentences(s) },
 	"check-rag.answer_says":   onlyFigures,
@@ -42,12 +42,12 @@ var _ = claim(claims{
 	"check-rag.trial_poor":    trialIsPoor,
 	"check-rag.trial_unread":  func(s said) bool { return math.IsNaN(s.number("caught")) || math.IsNaN(s.number("alarms")) },
 	"check-rag.no_contexts": func(s said) bool {
-		return slices.ContainsFunc(resultOf[yours.CheckRAGResult](s).Answers, func(a *yours.RAGAnswer) bool { return len(a.Case.Contexts) == 0 })
+		return slices.ContainsFunc(beside[yours.CheckRAGResult](s).Answers, func(a *yours.RAGAnswer) bool { return len(a.Case.Contexts) == 0 })
 	},
 })
 
 func answerOnShow(s said) yours.CheckedAnswer {
-	all := resultOf[yours.CheckTextResult](s).Answers
+	all := beside[yours.CheckTextResult](s).Answers
 	return all[s.UIInt("answer", 1, 1, len(all))-1]
 }
 
@@ -86,20 +86,20 @@ var _ = claim(claims{
 	"evaluate.says":               onlyFigures,
 	"evaluate.says_miscalibrated": func(s said) bool { return s.number("auroc") > 0.5 && s.reads("evaluate.says_miscalibrated", "ece") > 0 },
 	"evaluate.says_ties": func(s said) bool {
-		distinct := len(resultOf[yours.EvaluateResult](s).Curve.Points)
+		distinct := len(beside[yours.EvaluateResult](s).Curve.Points)
 		return s.reads("evaluate.says_ties", "auc_pr") > s.reads("evaluate.says_ties", "ap") && distinct < int(s.metric("rows"))
 	},
 	"evaluate.says_chance":     func(s said) bool { return !(s.metric("auroc_low") > 0.5) && !(s.metric("auroc_high") < 0.5) },
 	"evaluate.says_backwards":  func(s said) bool { return s.reads("evaluate.says_backwards", "auroc") < 50 },
 	"evaluate.says_one_class":  func(s said) bool { return s.metric("positives") == 0 || s.metric("negatives") == 0 },
-	"evaluate.abstain_below":   func(s said) bool { return keepsErrorsLow(s) && resultOf[yours.EvaluateResult](s).LowIsSafe },
-	"evaluate.abstain_above":   func(s said) bool { return keepsErrorsLow(s) && !resultOf[yours.EvaluateResult](s).LowIsSafe },
+	"evaluate.abstain_below":   func(s said) bool { return keepsErrorsLow(s) && beside[yours.EvaluateResult](s).LowIsSafe },
+	"evaluate.abstain_above":   func(s said) bool { return keepsErrorsLow(s) && !beside[yours.EvaluateResult](s).LowIsSafe },
 	"evaluate.abstain_all":     func(s said) bool { return keepsErrorsLow(s) && s.metric("abstain_coverage") == 1 },
 	"evaluate.abstain_none":    func(s said) bool { return s.metric("abstain_coverage") == 0 },
-	"evaluate.errors_positive": func(s said) bool { return resultOf[yours.EvaluateResult](s).PositivesAreErrors },
-	"evaluate.errors_negative": func(s said) bool { return !resultOf[yours.EvaluateResult](s).PositivesAreErrors },
+	"evaluate.errors_positive": func(s said) bool { return beside[yours.EvaluateResult](s).PositivesAreErrors },
+	"evaluate.errors_negative": func(s said) bool { return !beside[yours.EvaluateResult](s).PositivesAreErrors },
 	"evaluate.stops_short": func(s said) bool {
-		r := resultOf[yours.EvaluateResult](s)
+		r := beside[yours.EvaluateResult](s)
 		for _, cut := range r.Cuts {
 			if r.Coverage > 0 && cut.Coverage > r.Coverage && cut.Risk <= s.Knobs.Float("max_risk") {
 				return true
@@ -109,7 +109,7 @@ var _ = claim(claims{
 	},
 })
 
-func judged(s said) *yours.JudgeResult { return resultOf[yours.JudgeResult](s) }
+func judged(s said) *yours.JudgeResult { return beside[yours.JudgeResult](s) }
 
 func judgeIsInRange(s said) bool {
 	judge := rounded(s.metric("rate_judge"), "pct")
@@ -153,7 +153,7 @@ func width(i stats.Interval) float64 { return i.High - i.Low }
 // pairingHelps says that the gap is known better than it would be from the two systems' own
 // intervals, which is so only if they find the same items hard.
 func pairingHelps(s said) bool {
-	r := resultOf[yours.CompareResult](s)
+	r := beside[yours.CompareResult](s)
 	return width(r.Paired.Difference) < math.Hypot(width(r.AloneA), width(r.AloneB))
 }
 
@@ -161,7 +161,7 @@ var _ = claim(claims{
 	"compare.pairs":    pairingHelps,
 	"compare.unpaired": func(s said) bool { return !pairingHelps(s) },
 	"compare.overlap": func(s said) bool {
-		r := resultOf[yours.CompareResult](s)
+		r := beside[yours.CompareResult](s)
 		return r.AloneA.Low < r.AloneB.High && r.AloneB.Low < r.AloneA.High && r.Paired.P < 0.05 && pairingHelps(s)
 	},
 })

@@ -1,6 +1,8 @@
 package verifier
 
 import (
+	"slices"
+
 	g "maragu.dev/gomponents"
 
 	"groundlab/engine/lab/verifier"
@@ -43,6 +45,9 @@ func computeView(c *kit.Ctx, r *verifier.Compute) kit.View {
 			{Metric: "accuracy", Format: "pct"}, {Metric: "bigger", Format: "pct"}, {Metric: "cost", Format: "size", Note: c.T("compute.unit")},
 		},
 		Sections: []kit.Section{{ID: "frontier", Title: c.T("compute.frontier_title"), Body: frontierTable(c, r)}},
+	}
+	if winner == "same" { // there is no bigger model
+		v.Headlines = slices.Delete(v.Headlines, 1, 2)
 	}
 	if winner != "same" && winner != "level" {
 		v.Sections = append(v.Sections, kit.Section{ID: "verdict", Title: c.T("verifier.luck"), Body: computeVerdict(c, r)})

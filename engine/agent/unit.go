@@ -28,14 +28,14 @@ func (f Fact) unit() Unit {
 
 var (
 	unitWords = map[Unit]*regexp.Regexp{
-		InRows:     regexp.MustCompile(`(?i)\b(rows?|records?|events?|entry|entries)\b|条|行|记录`),
+		InRows:     regexp.MustCompile(`(?i)\b(rows?|records?|events?|entry|entries)\b|条|行|起|件|记录`),
 		InSubjects: regexp.MustCompile(`(?i)\b(subjects?|patients?|participants?|persons?|people|women|men)\b|名|位|人|受试者|患者`),
 	}
 	// What is counted follows its number within a few words, and before any word that links.
-	countedAfter = regexp.MustCompile(`^(?:\s*\[F[^\]]*\])*\s*(?:个?(?:条|行|名|位|人|记录|受试者|患者)|(?:[A-Za-z-]+ ?){1,4})`)
+	countedAfter = regexp.MustCompile(`^(?:\s*\[F[^\]]*\])*\s*(?:个?(?:条|行|起|件|名|位|人|记录|受试者|患者)|(?:[A-Za-z-]+ ?){1,4})`)
 	linking      = regexp.MustCompile(`(?i)\b(of|in|from|for|with|and|or|that|who|which|have|has|had|are|is|were|was|to|on|at|per|by)\b`)
 	// Or it leads to it, as in "Subjects: 12" and "the number of subjects is 12".
-	countedBefore = regexp.MustCompile(`(?i)(?:^|number of |[,;，；] ?)([A-Za-z]+|受试者|患者|记录)数?(?:量)?(?: is| was|[:：=]| =|为|是) ?$`)
+	countedBefore = regexp.MustCompile(`(?i)(?:(?:^|number of |[,;] ?)([A-Za-z]+)(?: in \w+)?|(受试者|患者|记录|人)(?:总?人?数量?)? ?)(?: is| was|[:：=]| =|为|是) ?$`)
 )
 
 // unitsNamed lists the units that the words on either side of a number give it.
@@ -46,7 +46,7 @@ func unitsNamed(before, after string) (named []Unit) {
 	}
 	phrases := []string{counted}
 	if lead := countedBefore.FindStringSubmatch(before); lead != nil {
-		phrases = append(phrases, lead[1])
+		phrases = append(phrases, lead[1]+lead[2])
 	}
 	for _, phrase := range phrases {
 		for _, unit := range []Unit{InRows, InSubjects} {

@@ -9,69 +9,93 @@ import (
 	"groundlab/engine/text"
 )
 
-// mostValues leaves out the variables that are ids or free text.
-const mostValues = 500
+// mention is a variable that a sentence names, or one of its values.
+type mention struct{ dataset, variable, value string }
 
 // Nearest gives a few questions that can be asked, about what a sentence mentions. They
 // are only offered, so a wrong guess costs nothing.
 func Nearest(study *dataset.Study, sentence string, last *Query, lang text.Lang) (questions []string) {
 	const most = 4
 	typed := strings.ToLower(plain(sentence))
-	mentions := func(names ...string) bool {
+	says := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
-			before, after, found := strings.Cut(typed, strings.ToLower(name))
+			before, after, found := strings.Cut(" "+typed, strings.ToLower(name))
 			return found && len(name) > 1 && !runsOn(before, name) && !runsOn(name, strings.TrimPrefix(after, "s"))
 		})
 	}
-	var tested, named []Query
-	for _, d := range study.Datasets {
-		if mentions(namesOf(d.Name, d.Label)...) {
-			named = append(named, Query{Ask: "subjects", Rows: Rows{Dataset: d.Name}}, Query{Ask: "rows", Rows: Rows{Dataset: d.Name}})
-		}
-		for _, c := range d.Columns {
-			if mentions(namesOf(c.Name, c.Label)...) {
-				named = append(named, Query{Ask: "mean", Of: c.Name, Rows: Rows{Dataset: d.Name}}, Query{Ask: "subjects", Rows: Rows{Dataset: d.Name}, By: c.Name})
-			}
-			if len(c.Values()) > mostValues || isQuantity(c) || c.Name == "DOMAIN" || c.Name == "RDOMAIN" {
-				continue
-			}
-			for _, value := range slices.DeleteFunc(valuesOf(c), func(value string) bool { return !mentions(value) }) {
-				tested = append(tested, Query{Ask: "subjects", Rows: Rows{d.Name, []Test{{c.Name, "is", []string{value}}}}})
-			}
+	named, variables, values := mentions(study, says)
+	q := Query{Ask: map[bool]string{false: "subjects", true: "rows"}[says(wordsFor("rows=")...) && !says("subject", "patient", "people", "人", "受试者")]}
+	q.Dataset = cmp.Or(append(named, "DM")...)
+	if i := slices.IndexFunc(values, func(m mention) bool { return m.dataset != "DM" }); i >= 0 && named == nil {
+		q.Dataset = values[i].dataset
+	}
+	fresh := q.narrowed(values, false)
+	candidates := []Query{fresh}
+	if says(wordsFor("not=")...) {
+		candidates = []Query{q.narrowed(values, true)}
+		if fresh.Dataset != "DM" {
+			candidates = slices.Insert(candidates, 0, Query{Ask: "subjects", Rows: Rows{Dataset: "DM"}, Among: []Among{{true, fresh.Rows}}})
 		}
 	}
-	// SDTM's datasets have the shorter names, and a longer value is the surer mention.
-	slices.SortStableFunc(named, func(a, b Query) int { return cmp.Compare(len(a.Dataset), len(b.Dataset)) })
-	slices.SortStableFunc(tested, func(a, b Query) int {
-		return cmp.Or(cmp.Compare(len(a.Dataset), len(b.Dataset)), cmp.Compare(len(b.Where[0].Values[0]), len(a.Where[0].Values[0])))
-	})
-	candidates := slices.Concat(tested[:min(len(tested), 1)], followUps(last, tested), tested[:min(len(tested), 2)], named,
-		[]Query{{Ask: "subjects", Rows: Rows{Dataset: "DM"}, By: "ARM"}, {Ask: "findings"}, {Ask: "datasets"}})
-	for _, q := range candidates {
-		offer := q.Sentence(lang)
-		if readings, _ := Read(study, offer, nil, lang); len(readings) == 1 && !slices.Contains(questions, offer) {
-			questions = append(questions, offer)
+	for _, m := range variables {
+		grouped, summary := fresh, fresh
+		grouped.By, summary.Ask, summary.Of = m.variable, map[bool]string{false: "mean", true: "median"}[says(wordsFor("median=")...)], m.variable
+		if says(wordsFor(summary.Ask + "=")...) {
+			candidates = slices.Insert(candidates, 0, summary)
+		} else if !isQuantity(study.Dataset(m.dataset).Column(m.variable)) {
+			candidates = append(candidates, grouped)
 		}
-		if len(questions) == most {
-			break
+	}
+	if last != nil && last.OnRows() && values != nil {
+		candidates = append(candidates, last.narrowed(values, false))
+	}
+	for _, q := range append(candidates, Query{Ask: "subjects", Rows: Rows{Dataset: "DM"}, By: "ARM"}, Query{Ask: "findings"}, Query{Ask: "datasets"}) {
+		offer := q.Sentence(lang)
+		if readings, _ := Read(study, offer, nil, lang); len(readings) == 1 && !slices.Contains(questions, offer) && len(questions) < most {
+			questions = append(questions, offer)
 		}
 	}
 	return questions
 }
 
-// followUps narrows the last query by the first test that it can take.
-func followUps(last *Query, tested []Query) []Query {
-	i := slices.IndexFunc(tested, func(t Query) bool {
-		return last != nil && last.OnRows() && (t.Dataset == last.Dataset || t.Dataset == "DM")
-	})
-	if i < 0 {
-		return nil
+// mentions finds the study's names and values in a sentence. Of the variables that share
+// a value, it keeps the likeliest.
+func mentions(study *dataset.Study, says func(...string) bool) (datasets []string, variables, values []mention) {
+	const mostValues = 500 // more are ids or free text
+	rank := func(name string) int { return slices.Index([]string{"DM", "AE", "SV", "DS", name}, name) + len(name) }
+	for _, d := range slices.SortedStableFunc(slices.Values(study.Datasets), func(a, b *dataset.Dataset) int { return rank(a.Name) - rank(b.Name) }) {
+		if says(append(namesOf(d.Name, d.Label), wordsFor(d.Name+"=")...)...) {
+			datasets = append(datasets, d.Name)
+		}
+		for _, c := range d.Columns {
+			if says(append(namesOf(c.Name, c.Label), wordsFor(c.Name+"=")...)...) {
+				variables = append(variables, mention{d.Name, c.Name, ""})
+			}
+			if len(c.Values()) > mostValues || isQuantity(c) || strings.HasSuffix(c.Name, "TERM") && d.Column(d.Name+"DECOD") != nil {
+				continue
+			}
+			for _, value := range valuesOf(c) {
+				taken := slices.ContainsFunc(values, func(m mention) bool {
+					return m.variable == c.Name && m.dataset != d.Name || strings.Contains(strings.ToUpper(m.value), strings.ToUpper(value)) && len(value) > 1
+				})
+				if !taken && (len(value) > 2 && says(value) || says(wordsFor(c.Name+"="+strings.ToUpper(value))...)) {
+					values = append(values, mention{d.Name, c.Name, value})
+				}
+			}
+		}
 	}
-	q := last.clone()
-	if tested[i].Dataset == q.Dataset {
-		q.Where = append(q.Where, tested[i].Where...)
-	} else {
-		q.Among = append(q.Among, Among{Rows: tested[i].Rows})
+	return datasets, variables, values
+}
+
+// narrowed adds a test of each value that is in the query's dataset or in DM.
+func (q Query) narrowed(values []mention, negated bool) Query {
+	so := Reading{Query: q.clone()}
+	for _, m := range values {
+		if so.holder = m.dataset; m.dataset == q.Dataset || m.dataset == "DM" {
+			rows := so.home()
+			rows.Where = slices.DeleteFunc(rows.Where, func(t Test) bool { return t.Variable == m.variable })
+			rows.Where = append(rows.Where, Test{m.variable, map[bool]string{false: "is", true: "is not"}[negated], []string{m.value}})
+		}
 	}
-	return []Query{q}
+	return so.Query
 }

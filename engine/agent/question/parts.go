@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	_ "embed"
 	"math"
 	"regexp"
@@ -16,9 +17,13 @@ var namesFile string
 
 // namesOf lists what a dataset or a variable goes by.
 func namesOf(name, label string) []string {
-	_, rest, _ := strings.Cut(namesFile, "\n"+name+" ")
-	chinese, _, _ := strings.Cut(rest, "\n")
-	return slices.DeleteFunc(slices.CompactFunc([]string{name, label, chinese}, strings.EqualFold), func(s string) bool { return s == "" })
+	return slices.DeleteFunc(append([]string{name, label}, wordsFor(name)...), func(s string) bool { return s == "" })
+}
+
+func wordsFor(entry string) []string {
+	_, rest, _ := strings.Cut(namesFile, "\n"+entry+" ")
+	words, _, _ := strings.Cut(rest, "\n")
+	return strings.Fields(words)
 }
 
 const mostTests = 12
@@ -57,11 +62,8 @@ func (r *reader) set(so Reading, part, value string) (_ Reading, ok bool) {
 		so.Among = append(so.Among, Among{Absent: value == "absent"})
 		so.scope, so.tests = len(so.Among), so.tests+1
 	case "test":
+		so.replace(value)
 		rows := so.home()
-		if i := slices.Index(so.inherited, so.variable.Name); i >= 0 {
-			rows.Where = slices.DeleteFunc(rows.Where, func(t Test) bool { return t.Variable == so.variable.Name })
-			so.inherited = slices.DeleteFunc(slices.Clone(so.inherited), func(name string) bool { return name == so.variable.Name })
-		}
 		rows.Where, so.tests = append(rows.Where, Test{Variable: so.variable.Name, Is: value}), so.tests+1
 		return so, so.tests <= mostTests && (!strings.ContainsAny(value, "<>") || isQuantity(so.variable))
 	case "part":
@@ -70,10 +72,38 @@ func (r *reader) set(so Reading, part, value string) (_ Reading, ok bool) {
 	return so, so.tests <= mostTests
 }
 
+// replace drops the last query's tests that a follow-up's new one supersedes: all on its
+// variable, but perhaps the other end of a range.
+func (so *Reading) replace(operator string) {
+	if !slices.Contains(so.inherited, so.variable.Name) {
+		return
+	}
+	so.inherited = slices.DeleteFunc(slices.Clone(so.inherited), func(name string) bool { return name == so.variable.Name })
+	gone := func(t Test) bool {
+		return t.Variable == so.variable.Name && !(so.ranges && strings.Contains("<> ><", t.Is[:1]+operator[:1]))
+	}
+	so.Where = slices.DeleteFunc(so.Where, gone)
+	for i, a := range so.Among {
+		if a.Dataset == "DM" && !a.Absent {
+			so.Among[i].Where = slices.DeleteFunc(a.Where, gone)
+		}
+	}
+}
+
+// move turns to another dataset. What a follow-up had asked of DM's rows, it asks of the subjects.
+func (so *Reading) move(name string) {
+	if so.Follows && so.Dataset == "DM" && name != "DM" && so.Where != nil {
+		so.Among, so.Where = append(so.Among, Among{Rows: so.Rows}), nil
+	}
+	so.rows().Dataset = name
+}
+
 func (r *reader) setPart(so Reading, part string) (_ Reading, ok bool) {
 	switch {
 	case part == "recall":
 		so.Recalls = true
+	case part == "range":
+		so.ranges = true
 	case part == "unfinished": // where DS has several epochs, COMPLETED may be of any
 		ds := r.Dataset("DS")
 		so.Dataset, so.Among = "EX", []Among{{true, Rows{"DS", []Test{{"DSDECOD", "is", []string{"COMPLETED"}}}}}}
@@ -124,7 +154,7 @@ func (r *reader) slot(name string, at int, so Reading, next func(int, Reading)) 
 				needs = "USUBJID"
 			}
 			if needs == "" || d.Column(needs) != nil {
-				try(namesOf(d.Name, d.Label), d.Label, func(so *Reading) { so.rows().Dataset = d.Name })
+				try(namesOf(d.Name, d.Label), d.Label, func(so *Reading) { so.move(d.Name) })
 			}
 		}
 	case "variable", "group", "measure":
@@ -137,7 +167,8 @@ func (r *reader) slot(name string, at int, so Reading, next func(int, Reading)) 
 		}
 	case "value":
 		for _, value := range valuesOf(so.variable) {
-			try([]string{`"` + value + `"`, value}, "", addValue(value))
+			bare := map[bool]string{false: value}[strings.HasSuffix(strings.ToLower(value), "missing")] // or it would read as a test
+			try([]string{`"` + value + `"`, cmp.Or(bare, `"`+value+`"`)}, "", addValue(value))
 		}
 	case "number":
 		if typed := number.FindString(r.typed[at:]); typed != "" {
@@ -184,7 +215,8 @@ func (r *reader) variables(slot string, so Reading) (all []variable) {
 		}
 	}
 	housekeeping := func(v variable) int { // these are seldom asked about, so they are offered last
-		return map[bool]int{true: 1}[slices.Contains([]string{"STUDYID", "DOMAIN", "USUBJID", "SUBJID"}, v.Name) || strings.HasSuffix(v.Name, "SEQ") || strings.HasSuffix(v.Name, "DTC")]
+		return map[bool]int{true: 1}[slices.Contains([]string{"STUDYID", "DOMAIN", "USUBJID", "SUBJID"}, v.Name) || strings.HasSuffix(v.Name, "SEQ") || strings.HasSuffix(v.Name, "DTC") ||
+			slot == "group" && len(v.Values()) > 20]
 	}
 	slices.SortStableFunc(all, func(a, b variable) int { return housekeeping(a) - housekeeping(b) })
 	return all
@@ -219,8 +251,12 @@ func (r *reader) valid(so Reading) bool {
 		if d == nil || d.Column("USUBJID") == nil && (len(so.Among) > 0 || so.Ask == "subjects" || so.Ask == "which") {
 			return false
 		}
-		for _, t := range rows.Where {
+		for i, t := range rows.Where {
 			c := d.Column(t.Variable)
+			// No row has two values, so whoever asks for both means something else.
+			if t.Is == "is" && slices.ContainsFunc(rows.Where[:i], func(other Test) bool { return other.Is == t.Is && other.Variable == t.Variable }) {
+				return false
+			}
 			lacks := func(value string) bool {
 				return !slices.ContainsFunc(c.Values(), func(v string) bool { return strings.EqualFold(strings.TrimSpace(v), value) })
 			}

@@ -6,6 +6,7 @@ package question
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"groundlab/engine/dataset"
@@ -115,13 +116,19 @@ func (t Test) spelt(quote string) (values []string) {
 }
 
 // Filter writes the tests in the language of [dataset.Dataset.Filter], in which a value's
-// leading blanks count.
+// leading blanks count, and 3.0 as text is not 3.
 func (r Rows) Filter(study *dataset.Study) string {
 	var all []string
 	for _, t := range r.Where {
-		for _, cell := range study.Dataset(r.Dataset).Column(t.Variable).Values() {
-			same := func(value string) bool { return strings.EqualFold(value, strings.TrimSpace(cell)) }
-			if strings.HasPrefix(t.Is, "is") && cell != strings.TrimSpace(cell) && slices.ContainsFunc(t.Values, same) {
+		c := study.Dataset(r.Dataset).Column(t.Variable)
+		quantity := isQuantity(c)
+		for i, cell := range c.Values() {
+			same := func(value string) bool {
+				x, err := strconv.ParseFloat(value, 64)
+				return strings.EqualFold(value, strings.TrimSpace(cell)) || quantity && err == nil && x == c.Numbers()[i]
+			}
+			listed := slices.ContainsFunc(t.Values, func(value string) bool { return strings.EqualFold(value, cell) })
+			if strings.HasPrefix(t.Is, "is") && !listed && slices.ContainsFunc(t.Values, same) {
 				t.Values = append(slices.Clone(t.Values), cell)
 			}
 		}

@@ -49,6 +49,8 @@ type Reading struct {
 	// inherited are the tests of the last query, which a new one on the same variable replaces.
 	inherited []string
 	tests     int
+	// ranges says that a new limit joins an inherited one from the other side. Users mean either.
+	ranges bool
 }
 
 // Completion is a way to go on: the whole sentence so far, and the piece that it adds.
@@ -57,12 +59,12 @@ type Completion struct{ Text, Piece, Note string }
 // reader tries every form on a sentence.
 type reader struct {
 	*dataset.Study
-	last        *Query
-	lang        text.Lang
-	typed       string
-	steps       int
-	readings    []Reading
-	completions []Completion
+	last           *Query
+	lang           text.Lang
+	typed          string
+	steps, reached int
+	readings       []Reading
+	completions    []Completion
 }
 
 // Read gives every reading of a sentence, and the ways to go on with it. last is the
@@ -80,6 +82,14 @@ func Read(study *dataset.Study, sentence string, last *Query, lang text.Lang) ([
 		return nil, nil
 	}
 	return r.readings, r.completions
+}
+
+// Unread gives the rest of a sentence from where it leaves every form, or "" if it
+// follows none or all of one.
+func Unread(study *dataset.Study, sentence string, last *Query, lang text.Lang) string {
+	r := &reader{Study: study, last: last, typed: plain(sentence), lang: lang}
+	r.match([]string{"{question}"}, 0, Reading{})
+	return map[bool]string{true: r.typed[r.reached:]}[r.reached > 0]
 }
 
 // mostSteps ends the search of a sentence that is contrived to have very many readings.
@@ -100,6 +110,7 @@ func (r *reader) skip(at int) int {
 func (r *reader) match(form []string, at int, so Reading) {
 	r.steps++
 	at = r.skip(at)
+	r.reached = max(r.reached, at)
 	if r.steps > mostSteps {
 		return
 	}

@@ -90,6 +90,9 @@ func (r *Router) read(sentence string, last *question.Query, lang text.Lang) (a 
 	study := r.Study.Study
 	readings, _ := question.Read(study, sentence, last, lang)
 	why := text.M("chat.refuse.form")
+	if rest := question.Unread(study, sentence, last, lang); rest != "" {
+		why = text.M("chat.refuse.form_at", "words", agent.Truncate(rest, 12))
+	}
 	if r.Fill != nil && (len(readings) != 1 || readings[0].OnRows() && !readings[0].Recalls) {
 		filled, err := r.Fill(sentence, last)
 		if err != nil {

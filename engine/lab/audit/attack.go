@@ -79,3 +79,17 @@ func (s fixedCalls) Chat(_ context.Context, conversation []agent.Message, _ []ag
 	}
 	return agent.Message{Content: "."}, nil
 }
+
+type objectionRow struct {
+	Objection text.Message `json:"objection"`
+}
+
+func (a *Attack) objections() (rows []objectionRow) {
+	if a == nil {
+		return nil
+	}
+	for _, v := range a.Draft.Violations {
+		rows = append(rows, objectionRow{v.Why})
+	}
+	return rows
+}

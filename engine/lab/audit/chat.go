@@ -41,9 +41,10 @@ type Chat struct {
 
 	Turns []TurnRow `table:"turns"`
 	// Memories are full, window and summary, in that order.
-	Memories []KeptRow `table:"memories"`
-	Facts    []FactRow `table:"facts"`
-	Steps    []StepRow `table:"trace"`
+	Memories   []KeptRow      `table:"memories"`
+	Facts      []FactRow      `table:"facts"`
+	Steps      []StepRow      `table:"trace"`
+	Objections []objectionRow `table:"objections"`
 }
 
 // TurnRow is a question and its answer, which is in the question's language.
@@ -180,6 +181,7 @@ func runChat(in *experiment.Input) (*Chat, error) {
 	}
 	if failure == nil {
 		c.Attack, failure = attack(in)
+		c.Objections = c.Attack.objections()
 	}
 	return c, failure
 }

@@ -102,7 +102,8 @@ func randomQuery(r *rand.Rand, study *dataset.Study) question.Query {
 					t.Values = append(t.Values, cell)
 				}
 			}
-			if t.Values != nil || strings.HasSuffix(t.Is, "missing") {
+			again := slices.ContainsFunc(rows.Where, func(other question.Test) bool { return other.Variable == t.Variable })
+			if !again && (t.Values != nil || strings.HasSuffix(t.Is, "missing")) {
 				rows.Where = append(rows.Where, t)
 			}
 		}
@@ -194,6 +195,27 @@ func TestWhatWasOnceMisheardGetsNoNumberAndCanBeBuilt(t *testing.T) {
 		}
 		if last := built.Turns[built.Questions-1]; last.Refused || last.Turn.Facts[0].Value.Number != c.want {
 			t.Errorf("%s gets %s", c.built, last.Answer)
+		}
+	}
+}
+
+func TestFollowUpsAndOddValuesGetTheCountThatWasMeant(t *testing.T) {
+	dm := input.Bytes("dm.csv", []byte("STUDYID,USUBJID,SEX,AGE\nS,A,F,60\nS,B,M,70\nS,C,M,80\n"))
+	ae := input.Bytes("ae.csv", []byte("STUDYID,USUBJID,AETOXGR,AESEV\nS,A,3,missing\nS,B,3.0,\nS,B,03,\nS,C,1,MILD\n"))
+	for said, want := range map[string]float64{
+		"How many subjects are in AE where SEX is F?|And in DM?|And where SEX is M?":    2,
+		"How many rows are in DM where SEX is M?|And in AE?":                            3,
+		"How many subjects where AGE is at least 65|And where AGE is below 75":          -1,
+		"How many subjects where AGE is at least 65|And where AGE is above 50":          3,
+		"How many rows are in AE where AETOXGR is 3":                                    3,
+		"How many rows are in AE where AESEV is missing":                                2,
+		`How many rows are in AE where AESEV is "missing"`:                              1,
+		`How many subjects are in AE where AESEV is MILD and AESEV is "missing"`:        -1,
+		"How many rows are in AE where AESEV is MILD|Something else|And where SEX is M": -1,
+	} {
+		c := converse(t, "", strings.Split(said, "|"), dm, ae)
+		if last := c.Turns[c.Questions-1]; last.Refused != (want < 0) || want >= 0 && last.Turn.Facts[0].Value.Number != want {
+			t.Errorf("%s gets %s", said, last.Answer)
 		}
 	}
 }

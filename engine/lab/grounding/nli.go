@@ -222,7 +222,7 @@ func (s *NLISurvey) Quadrant(isTrue, grounded, flagged bool) *Cases {
 
 func (s *NLISurvey) summarise(c stats.Confusion, factScores []float64) {
 	s.Confusion, s.Precision, s.Recall, s.F1, s.Agreement = c, c.Precision(), c.Recall(), c.F1(), c.Accuracy()
-	s.FActScoreInterval = stats.MeanInterval(factScores)
+	s.FActScoreInterval = stats.ShareInterval(factScores)
 	s.FActScore = s.FActScoreInterval.Value
 	var grounded, right, flagged, caught int
 	for _, q := range s.Quadrants {

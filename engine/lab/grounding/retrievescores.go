@@ -150,7 +150,7 @@ func newRankingScores(scored []ScoredQuery, k int) *RankingScores {
 		queries[i].RecallAtK = q.Ranking.Recall(k)
 		precisions, gains, recalls = append(precisions, q.AveragePrecision), append(gains, q.NDCG), append(recalls, queries[i].RecallAtK)
 	}
-	precision, gain := stats.MeanInterval(precisions), stats.MeanInterval(gains)
+	precision, gain := stats.ShareInterval(precisions), stats.ShareInterval(gains)
 	return &RankingScores{
 		QueryCount: len(queries), Queries: queries, RecallAtK: stats.Mean(recalls),
 		MAP: precision.Value, MAPLow: max(precision.Low, 0), MAPHigh: min(precision.High, 1),

@@ -16,7 +16,7 @@ const typing = "ui.typing"
 // composer is the box to ask in. Below it stand the ways to go on with what is typed or,
 // while it is empty, a few whole questions too.
 func (s chatScene) composer() g.Node {
-	const most = 14
+	const most = 16
 	typed, last := s.Link.Get(typing), s.lastQuery()
 	readings, completions := question.Read(s.chat.Auditor.Study, typed, last, s.Lang)
 	parts := g.Map(completions[:min(len(completions), most)], func(c question.Completion) g.Node {

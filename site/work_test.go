@@ -96,7 +96,7 @@ func TestTheMarksOfAStoredLinkBecomeLabelsOnceItsLogIsGiven(t *testing.T) {
 	if other.metric("labelled") != "0" || other.visit(stored).draw().State != "error" {
 		t.Error("the marks went to another log")
 	}
-	if example := openAt(t, "#/check-rag?example=unlabelled&marks=0010010"); example.metric("labelled") != "7" || example.metric("labelled") != "7" || strings.Contains(example.link, "marks") {
+	if example := openAt(t, "#/check-rag?example=unlabelled&marks=0010010"); example.metric("labelled") != "7" || example.reload().metric("labelled") != "7" || strings.Contains(example.link, "marks") {
 		t.Errorf("the example's marks open as %s", example.link)
 	}
 }

@@ -53,11 +53,6 @@ func Domain(d *dataset.Dataset) string {
 	return standard.Classify(d, standard.Unknown).Domain
 }
 
-// Codelist gives the terms that a variable may take, or nil if it has no short list.
-func Codelist(d *dataset.Dataset, variable string) []string {
-	return standard.Classify(d, standard.Unknown).Codelist(variable)
-}
-
 // All runs every check.
 func (c *Checker) All() Result {
 	groups := []Result{c.Subjects(), c.Populations(), c.Zeros(), c.Onset(), c.Dosing(), c.Deaths()}

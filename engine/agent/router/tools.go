@@ -7,6 +7,7 @@ import (
 
 	"groundlab/engine/agent"
 	"groundlab/engine/agent/auditor"
+	"groundlab/engine/dataset"
 	"groundlab/engine/sdtm"
 	"groundlab/engine/search"
 	"groundlab/engine/text"
@@ -204,7 +205,10 @@ func (s *Study) records(ctx context.Context, args agent.Args) (*result, error) {
 	key := func(part string) string { return "subject[" + id + "]." + part }
 	var datasets, values []string
 	total := 0
-	for _, t := range sheetsOf(s.Study) {
+	rank := func(d *dataset.Dataset) int {
+		return slices.Index([]string{"DM", "ADSL", "AE", "DS", "EX", "CM", "MH", "SV", "LB", "VS", sdtm.Domain(d)}, sdtm.Domain(d))
+	}
+	for _, t := range slices.SortedStableFunc(slices.Values(s.Study.Datasets), func(a, b *dataset.Dataset) int { return rank(a) - rank(b) }) {
 		if t.Column("USUBJID") == nil {
 			continue
 		}
@@ -213,8 +217,8 @@ func (s *Study) records(ctx context.Context, args agent.Args) (*result, error) {
 			return nil, err
 		}
 		total += len(rows)
-		for _, name := range t.present(wanted...) {
-			if len(rows) == 1 && !r.has(key(name)) && (t.Domain == "DM" || t.Domain == "ADSL") {
+		for _, name := range wanted {
+			if len(rows) == 1 && t.Column(name) != nil && !r.has(key(name)) && slices.Contains([]string{"DM", "ADSL"}, sdtm.Domain(t)) {
 				r.add(key(name), agent.Quote(t.Column(name).Text(rows[0])), Evidence{Dataset: t.Name, Variables: []string{name}, Rows: numbered(rows)}, t.Name)
 				values = append(values, name)
 			}

@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -104,5 +105,14 @@ func TestAModelsPartsAreAnsweredOnlyIfTheyFitTheStudy(t *testing.T) {
 	c := result.Value.(*audit.Chat)
 	if err != nil || c.Answered != 2 || c.Requests != 4 || *c.Turns[0].Query != `How many subjects are in DM where SEX is "F"?` || !strings.Contains(c.Turns[1].Answer, "Female") {
 		t.Errorf("%+v, %v", c.Turns, err)
+	}
+}
+
+// The file is the start of a recording in which the model made its own calls.
+func TestAStoredRecordingOfAModelsOwnCallsStillPlays(t *testing.T) {
+	data, _ := os.ReadFile("testdata/chat-recording-1.jsonl")
+	result, err := lab.Run(t.Context(), planRequest("chat", "say=How many subjects are in DM?", input.Bytes("chat.jsonl", data)))
+	if result == nil || result.Value.(*audit.Chat).Filled || result.Value.(*audit.Chat).Requests != 1 {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }

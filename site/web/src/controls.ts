@@ -81,7 +81,13 @@ function submit(session: Session, event: MouseEvent): void {
   const box = form.querySelector<HTMLInputElement>("input[data-append]");
   if (!box?.value.trim()) return;
   const line = (box.dataset.before ?? "") + box.value.trim();
-  session.change([[`${box.dataset.append}+`, line], [box.dataset.param ?? "", ""]], box);
+  session.change(
+    [
+      [`${box.dataset.append}+`, line],
+      [box.dataset.param ?? "", ""],
+    ],
+    box,
+  );
   box.value = box.dataset.before = "";
 }
 

@@ -96,7 +96,8 @@ func TestTheMarksOfAStoredLinkBecomeLabelsOnceItsLogIsGiven(t *testing.T) {
 	if other.metric("labelled") != "0" || other.visit(stored).draw().State != "error" {
 		t.Error("the marks went to another log")
 	}
-	if example := openAt(t, "#/check-rag?example=unlabelled&marks=0010010"); example.metric("labelled") != "7" || example.reload().metric("labelled") != "7" || strings.Contains(example.link, "marks") {
+	if example := openAt(t, "#/check-rag?example=unlabelled&marks=0010010"); example.metric("labelled") != "7" || example.reload().metric("labelled") != "7" || strings.Contains(example.link, "marks") ||
+		example.metric("rate") != fmt.Sprint(metricOf(t, "#/check-rag?example=unlabelled&marks=0010010", "rate")) {
 		t.Errorf("the example's marks open as %s", example.link)
 	}
 }
@@ -163,6 +164,11 @@ func TestSavedWorkThatIsDamagedOrNewerChangesNothing(t *testing.T) {
 			t.Errorf("%.60s gives %+v", content, u.outcome)
 		}
 	}
+}
+
+func metricOf(t *testing.T, hash, name string) float64 {
+	value, _ := runLink(t, hash).Metric(name)
+	return value
 }
 
 // typeID types an id letter by letter, as one spell of typing.

@@ -93,6 +93,9 @@ func (r *Router) read(sentence string, last *question.Query, lang text.Lang) (a 
 	if rest := question.Unread(study, sentence, last, lang); rest != "" {
 		why = text.M("chat.refuse.form_at", "words", agent.Truncate(rest, 12))
 	}
+	if last == nil && (strings.HasPrefix(strings.ToLower(sentence), "and ") || strings.HasPrefix(sentence, "那")) {
+		why = text.M("chat.refuse.nothing_before")
+	}
 	if r.Fill != nil && (len(readings) != 1 || readings[0].OnRows() && !readings[0].Recalls) {
 		filled, err := r.Fill(sentence, last)
 		if err != nil {

@@ -93,7 +93,9 @@ for (const path of [...experiments, ...labs, "", "data", "lessons", ...lessons])
     for (const [i, english] of presets[0].entries()) await inspect(page, [english, presets[1][i]], false);
 
     await page.setViewportSize(PROJECTOR);
-    for (const link of golden) if (link.startsWith(`#/${path}?`)) await givesTheNativeBytes(page, link);
+    // The page turns marks into labels, so its result has other knobs. site/work_test.go holds it to their figures.
+    const own = golden.filter((link) => link.startsWith(`#/${path}?`) && !link.includes("marks="));
+    for (const link of own) await givesTheNativeBytes(page, link);
     await giveBack(page);
   });
 }

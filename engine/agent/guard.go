@@ -92,6 +92,8 @@ func (g *guard) check(c claim) {
 		why = text.M("agent.guard.no_such_fact", "stated", ref, "fact", ref.Label())
 	case ref.Value == Quote("["+ref.Label()+"]"):
 		why = text.M("agent.guard.not_stated", "fact", fact.Label(), "value", fact.Value.Message())
+	case ref.Value.Kind == Text && copiedFact.MatchString(" "+ref.Value.Text) && fact.Value != ref.Value:
+		why = text.M("agent.guard.other_key", "stated", ref, "fact", fact.Label(), "key", fact.Key)
 	case fact.Value != ref.Value:
 		why = text.M("agent.guard.differs", "stated", ref, "fact", fact.Label(), "value", fact.Value.Message())
 	case len(others) > 0:

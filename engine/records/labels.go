@@ -209,7 +209,7 @@ func (l Labels) Pick(positive string) (picked []string, err error) {
 	return picked, l.AskStrays(picked)
 }
 
-// AskStrays asks about unknown labels, such as TODO or -1, beside both a yes and a no, or
+// AskStrays asks about unknown labels, such as "pending" or -1, beside both a yes and a no, or
 // both a good word and a bad one. Those picked, and the steps of a scale from 0, are labels.
 func (l Labels) AskStrays(picked []string) error {
 	var strays []string

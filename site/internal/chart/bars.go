@@ -47,6 +47,9 @@ type Bar struct {
 	Click     g.Node // attributes such as [kit.Set]
 }
 
+// boldWidth is how much wider a chosen label is.
+const boldWidth = 1.1
+
 // barSheet is a bar chart that is being drawn.
 type barSheet struct {
 	*kit.Ctx
@@ -75,7 +78,7 @@ func (b Bars) Draw(c *kit.Ctx) g.Node {
 	for _, row := range b.Rows {
 		widest = max(widest, textWidth(row.Label))
 		if row.Chosen {
-			widest = max(widest, 1.1*textWidth(row.Label)) // bold is wider
+			widest = max(widest, boldWidth*textWidth(row.Label))
 		}
 	}
 	above := widest > max(0.36*width, width-400) // a long label stands above its bars
@@ -96,7 +99,12 @@ func (b Bars) Draw(c *kit.Ctx) g.Node {
 		}
 		name := label(s.x.from-10, y+tall/2+4.5, "end", row.Label)
 		if above {
-			name, y = label(s.x.from, y+12, "start", fit(row.Label, width-10)), y+lineStep
+			room := width - 10
+			if row.Chosen {
+				room /= boldWidth
+			}
+			lines := wrap(row.Label, room)
+			name, y = lines.draw(s.x.from, y+12, "start"), y+lineStep+lines.extra()
 		}
 		if row.Chosen {
 			name = el("g", "font-weight", "700")(name)
@@ -118,8 +126,9 @@ func (b Bars) Draw(c *kit.Ctx) g.Node {
 	if len(b.Rules) > 0 { // a value may stand across one
 		s.words = g.Group{el("g", "class", "halo", "stroke", paper, "stroke-width", 5.0, "paint-order", "stroke")(s.words)}
 	}
-	return figure(c, b.ID, b.Title, width, y+39, keys, gridLines(lines), s.marks, inked(s.words),
-		faint(ticks, label(width/2, y+34, "middle", fit(b.X.Title, width))), el("g", "class", "targets", "fill", "transparent")(s.targets))
+	title := wrap(b.X.Title, width)
+	return figure(c, b.ID, b.Title, width, y+39+title.extra(), keys, gridLines(lines), s.marks, inked(s.words),
+		faint(ticks, title.draw(width/2, y+34, "middle")), el("g", "class", "targets", "fill", "transparent")(s.targets))
 }
 
 // extents lists how far the bars reach.

@@ -5,6 +5,7 @@ package chart
 
 import (
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -101,10 +102,15 @@ func gridLines(d string) g.Node { return el("path", "class", "grid", "stroke", g
 func textWidth(words string) float64 {
 	width := 0.0
 	for _, r := range words {
-		if r >= 0x2E80 {
+		switch {
+		case r >= 0x2E80:
 			width += fontSize
-		} else {
-			width += 0.56 * fontSize
+		case strings.ContainsRune("mwMW%", r):
+			width += 0.92 * fontSize
+		case strings.ContainsRune(" iljft.,:;'()", r):
+			width += 0.34 * fontSize
+		default:
+			width += 0.62 * fontSize
 		}
 	}
 	return width
@@ -139,13 +145,16 @@ func legend(keys []key, width float64) (g.Node, float64) {
 	var swatches, names g.Group
 	x, y := 2.0, 10.0
 	for _, k := range keys {
-		name := fit(k.name, width-32)
-		need := 28 + textWidth(name)
+		name := wrap(k.name, width-32)
+		need := 28 + name.width()
 		if x > 2 && x+need > width {
 			x, y = 2, y+lineStep
 		}
-		swatches, names = append(swatches, k.swatch(x, y)), append(names, label(x+28, y+4.5, "start", name))
+		swatches, names = append(swatches, k.swatch(x, y)), append(names, name.draw(x+28, y+4.5, "start"))
 		x += need + 14
+		if len(name) > 1 {
+			x, y = width, y+name.extra()
+		}
 	}
 	return g.Group{swatches, inked(names)}, y + 14
 }

@@ -73,8 +73,9 @@ func (d Grid) Draw(c *kit.Ctx) g.Node {
 	bottom := s.top + float64(s.bands())*s.bandHeight()
 	var title g.Node
 	if d.XTitle != "" {
-		title = label(s.left, bottom+8, "start", fit(d.XTitle, width-s.left))
-		bottom += lineStep
+		lines := wrap(d.XTitle, width-s.left)
+		title = lines.draw(s.left, bottom+8, "start")
+		bottom += lineStep + lines.extra()
 	}
 	rings, targets := s.targets()
 	return figure(c, d.ID, d.Title, width, bottom+14, keys, s.cells(), faint(s.rowLabels(), s.columnLabels(width), title),

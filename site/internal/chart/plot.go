@@ -20,7 +20,11 @@ type Plot struct {
 	Rules  []Rule
 	// Half draws it for half of the width, as in [kit.Columns] or a half section.
 	Half bool
+	// Low draws it less tall, for a figure that holds more than this plot.
+	Low bool
 }
+
+const lowPlot = 165.0
 
 // Kind is how a series is drawn.
 type Kind int
@@ -55,6 +59,10 @@ type Point struct {
 	Click g.Node
 	// Chosen rings the point.
 	Chosen bool
+	// Label stands above the point and to its left or, if Under, below and to its right,
+	// which is where a rising line leaves room.
+	Label string
+	Under bool
 }
 
 // Rule is a labelled line across the plot, at a value of Y or, if Vertical, of X.
@@ -79,8 +87,11 @@ func (p Plot) Draw(c *kit.Ctx) g.Node {
 		pinned = Plot{} // on other axes it would mislead
 	}
 	width, height := size(c, p.Half)
+	if p.Low {
+		height = min(height, lowPlot)
+	}
 	keys, top := legend(p.keys(c, len(pinned.Series) > 0), width)
-	top += 26 // the Y axis' title stands above it, where it can be read upright
+	top += 26 + wrap(p.Y.Title, width).extra() // the Y axis' title stands above it, where it can be read upright
 
 	v := p.canvas(c, pinned, width)
 	left := 0.0
@@ -96,9 +107,9 @@ func (p Plot) Draw(c *kit.Ctx) g.Node {
 	for i, s := range p.Series {
 		front = append(front, s.Color.or(i).group(v.marks(s, i, p.Series, true)))
 	}
-	return figure(c, p.ID, p.Title, width, top+height+42, keys, v.axes(width),
+	return figure(c, p.ID, p.Title, width, top+height+42+wrap(p.X.Title, width).extra(), keys, v.axes(width),
 		g.If(len(behind) > 0, el("g", "class", "pinned", "opacity", ghost)(behind)),
-		front, g.Map(p.Rules, v.rule), v.tips(p.Series, pinned.Series))
+		front, g.Map(p.Rules, v.rule), v.pointLabels(p.Series), v.tips(p.Series, pinned.Series))
 }
 
 func (p Plot) canvas(c *kit.Ctx, pinned Plot, width float64) canvas {
@@ -171,8 +182,33 @@ func (v canvas) axes(width float64) g.Node {
 			ticks, taken = append(ticks, label(x, v.y.from+18, "middle", words)), x+half+6
 		}
 	}
+	above := wrap(v.y.Title, width)
 	return g.Group{gridLines(lines), el("path", "class", "axis", "stroke", muted, "d", marks)(), faint(ticks,
-		label(2, v.y.to-13, "start", fit(v.y.Title, width)), label(width/2, v.y.from+37, "middle", fit(v.x.Title, width)))}
+		above.draw(2, v.y.to-13-above.extra(), "start"), wrap(v.x.Title, width).draw(width/2, v.y.from+37, "middle"))}
+}
+
+// pointLabels writes the points' labels, each in its series' colour and within the plot.
+func (v canvas) pointLabels(series []Series) (out g.Group) {
+	for i, s := range series {
+		for _, p := range s.Points {
+			if p.Label == "" || !v.shows(p) {
+				continue
+			}
+			wide := textWidth(p.Label)
+			x, y := v.x.at(p.X)-wide-8, v.y.at(p.Y)-12
+			if p.Under {
+				x, y = v.x.at(p.X)+8, v.y.at(p.Y)+13
+			}
+			words := label(max(v.x.from, min(x, v.x.to-wide)), max(v.y.to+4, min(y, v.y.from-4)), "start", p.Label)
+			out = append(out, s.Color.or(i).group(haloed(el("g", "font-weight", "600")(words))))
+		}
+	}
+	return out
+}
+
+// haloed writes in the current colour, clear of the lines behind.
+func haloed(words g.Node) g.Node {
+	return el("g", "class", "halo", "fill", "currentColor", "stroke", paper, "stroke-width", 3.0, "paint-order", "stroke")(words)
 }
 
 func (v canvas) rule(r Rule) g.Node {
@@ -188,6 +224,5 @@ func (v canvas) rule(r Rule) g.Node {
 		}
 	}
 	return r.Color.or(int(Gray)-1).group(
-		el("path", "d", d, "stroke", "currentColor", "stroke-width", 1.3, "stroke-dasharray", "4 4")(),
-		el("g", "class", "halo", "fill", "currentColor", "stroke", paper, "stroke-width", 3.0, "paint-order", "stroke")(words))
+		el("path", "d", d, "stroke", "currentColor", "stroke-width", 1.3, "stroke-dasharray", "4 4")(), haloed(words))
 }

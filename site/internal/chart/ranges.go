@@ -34,43 +34,50 @@ func (r Ranges) Draw(c *kit.Ctx) g.Node {
 	width, _ := size(c, r.Half)
 	x := newScale(r.X, r.extents(), max(4, int(width/110)))
 	x.from, x.to = 24, width-24
+	var marks, words, small, targets g.Group
 	top := 4.0
+	if r.Left != "" {
+		left, right := wrap("← "+r.Left, width/2-8), wrap(r.Right+"\u00a0→", width/2-8)
+		small = g.Group{left.draw(2, 14, "start"), right.draw(width-2, 14, "end")}
+		top += max(left.extra(), right.extra())
+	}
 	if len(r.Rules) > 0 || r.Left != "" {
 		top += lineStep
 	}
-	bottom := top + rowHeight*float64(len(r.Rows)) + 4
-
-	lines := ""
-	var marks, words, small, targets g.Group
-	for i, at := range x.Ticks {
-		lines += segment(x.at(at), top, x.at(at), bottom)
-		small = append(small, label(x.at(at), bottom+15, "middle", x.tick(c, i)))
-	}
-	for _, rule := range r.Rules {
-		rule.Vertical = true
-		marks = append(marks, canvas{c, x, scale{high: 1, from: bottom, to: top - lineStep}}.rule(rule))
-	}
+	bottom := top
 	for i, row := range r.Rows {
 		if row.Words == "" {
 			row.Words = x.estimate(c, row.Value, row.Low, row.High)
 		}
-		y := top + rowHeight*float64(i)
-		caption := fit(row.Label, width-textWidth(row.Words)-16) + ": " + row.Words
-		middle := width / 2
+		caption := wrapped{row.Label + ": " + row.Words}
+		if caption.width() > width {
+			caption = append(wrap(row.Label+":", width), wrap(row.Words, width)...)
+		}
+		middle, half := width/2, caption.width()/2
 		if x.holds(row.Value) {
 			middle = x.at(row.Value)
 		}
-		marks = append(marks, row.Color.or(i).group(row.draw(x, y+34)))
-		half := textWidth(caption) / 2
-		words = append(words, label(max(half, min(middle, width-half)), y+18, "middle", caption))
-		targets = append(targets, el("rect", "x", 0.0, "y", y, "width", width, "height", rowHeight)(kit.Tip(row.Label+"\n"+row.Words)))
+		marks = append(marks, row.Color.or(i).group(row.draw(x, bottom+34+caption.extra())))
+		words = append(words, caption.draw(max(half, min(middle, width-half)), bottom+18, "middle"))
+		targets = append(targets, el("rect", "x", 0.0, "y", bottom, "width", width, "height", rowHeight+caption.extra())(kit.Tip(row.Label+"\n"+row.Words)))
+		bottom += rowHeight + caption.extra()
 	}
-	if r.Left != "" {
-		small = append(small, label(2, 14, "start", "← "+fit(r.Left, width/2-24)), label(width-2, 14, "end", fit(r.Right, width/2-24)+" →"))
+	bottom += 4
+
+	lines := ""
+	for i, at := range x.Ticks {
+		lines += segment(x.at(at), top, x.at(at), bottom)
+		small = append(small, label(x.at(at), bottom+15, "middle", x.tick(c, i)))
 	}
-	return figure(c, r.ID, r.Title, width, bottom+39, gridLines(lines), marks,
+	var rules g.Group
+	for _, rule := range r.Rules {
+		rule.Vertical = true
+		rules = append(rules, canvas{c, x, scale{high: 1, from: bottom, to: top - lineStep}}.rule(rule))
+	}
+	title := wrap(r.X.Title, width)
+	return figure(c, r.ID, r.Title, width, bottom+39+title.extra(), gridLines(lines), rules, marks,
 		inked(el("g", "class", "halo", "stroke", paper, "stroke-width", 5.0, "paint-order", "stroke")(words)),
-		faint(small, label(width/2, bottom+34, "middle", fit(r.X.Title, width))), el("g", "class", "targets", "fill", "transparent")(targets))
+		faint(small, title.draw(width/2, bottom+34, "middle")), el("g", "class", "targets", "fill", "transparent")(targets))
 }
 
 func (r Ranges) extents() []float64 {

@@ -94,7 +94,7 @@ func TestADroppedFileOpensInItsTaskAndEachSentenceIsTrue(t *testing.T) {
 	for _, one := range task.All() {
 		u := openAt(t, "#/").give("mine.py", solution(t, one.Name))
 		u.hasCode(solution(t, one.Name))
-		u.set("ui.case=1&ui.cases=all").sees("ready", "Case 1", "Yours has")
+		u.set("ui.case=1&ui.cases=all").sees("ready", "Case 1", "Yours scores")
 	}
 	u := openAt(t, "#/challenge")
 	heard := map[string]bool{}

@@ -21,7 +21,7 @@ func uncited(s said) []audit.CitationRow {
 }
 
 var _ = claim(claims{
-	"audit.says":         isBacked,
+	"audit.says":         func(s said) bool { return isBacked(s) && len(audited(s).Audit.Report.NotCompleted) == 0 },
 	"audit.says.stopped": func(s said) bool { return !handedIn(s) && audited(s).Audit.Run.Stop != agent.Rejected },
 	"audit.says.slips":   func(s said) bool { return handedIn(s) && s.number("n") > 0 && !s.Knobs.Bool("guard") },
 	"audit.says.guarded": func(s said) bool { return isBacked(s) && s.number("n") > 0 && len(audited(s).Audit.Run.Drafts) > 1 },

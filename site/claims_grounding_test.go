@@ -49,6 +49,9 @@ var _ = claim(claims{
 	"factuality.tiers.head":   gainsMost(world.Head),
 	"factuality.tiers.torso":  gainsMost(world.Torso),
 	"factuality.tiers.tail":   gainsMost(world.Tail),
+	"factuality.tiers.unclear": func(s said) bool {
+		return s.showsMore("after", "before", "pct") && !riseIsClear(s)
+	},
 	"factuality.tiers.nobody": func(s said) bool {
 		return !slices.ContainsFunc(tierGains(s), func(gain float64) bool { return gain > 0 })
 	},
@@ -58,31 +61,48 @@ func namesCommonestCause(s said) bool {
 	named, most := 0, 0
 	for _, cause := range resultOf[grounding.Factuality](s).ByCause {
 		most = max(most, cause.Claims)
-		if s.T("cause."+cause.Cause.String()) == s.values["cause"] {
+		if s.T("factuality.mistake."+cause.Cause.String()) == s.values["cause"] {
 			named = cause.Claims
 		}
 	}
 	return named > 0 && named == most
 }
 
-// tierGains are the points that retrieval adds to each tier, as the bars show them.
-func tierGains(s said) (gains []float64) {
+// tierBars are each tier's tally without retrieval, and with it.
+func tierBars(s said) (before, after []grounding.TierTally) {
 	const closedBook, plainRAG = 0, 2
 	without, with := s.Others[closedBook], s.Result
 	if s.Knobs.Int("k") == 0 {
 		without, with = s.Result, s.Others[plainRAG]
 	}
-	for i, before := range without.Value.(*grounding.Factuality).ByTier {
-		gains = append(gains, s.asShown(with.Value.(*grounding.Factuality).ByTier[i].Precision, "pct")-s.asShown(before.Precision, "pct"))
+	return without.Value.(*grounding.Factuality).ByTier, with.Value.(*grounding.Factuality).ByTier
+}
+
+// tierGains are the points that retrieval adds to each tier, as the bars show them.
+func tierGains(s said) (gains []float64) {
+	before, after := tierBars(s)
+	for i := range before {
+		gains = append(gains, s.asShown(after[i].Precision, "pct")-s.asShown(before[i].Precision, "pct"))
 	}
 	return gains
+}
+
+// riseIsClear says that the intervals of the sentence's two figures are apart.
+func riseIsClear(s said) bool {
+	before, after := tierBars(s)
+	for i := range before {
+		if before[i].Precision == s.number("before") && after[i].Precision == s.number("after") {
+			return after[i].Low > before[i].High
+		}
+	}
+	return false
 }
 
 func gainsMost(tier world.Tier) func(said) bool {
 	const rounding = 0.11
 	return func(s said) bool {
 		gains := tierGains(s)
-		return s.showsMore("after", "before", "pct") && !slices.ContainsFunc(gains, func(gain float64) bool { return gain > gains[tier]+rounding })
+		return riseIsClear(s) && s.showsMore("after", "before", "pct") && !slices.ContainsFunc(gains, func(gain float64) bool { return gain > gains[tier]+rounding })
 	}
 }
 
@@ -251,9 +271,18 @@ var _ = claim(claims{
 	},
 	"rarr.failures.none": func(s said) bool { return s.metric("claims") == 0 || s.metric("precision_after") == 1 },
 
-	"references.says":       onlyFigures,
-	"references.says_flips": func(s said) bool { return s.Knobs.Float("stickiness") == 0 && s.number("asks") > 1 },
-	"references.says_once":  func(s said) bool { return s.Knobs.Int("asks") == 1 },
+	"references.says": onlyFigures,
+	"references.says_changes": func(s said) bool {
+		kinds := resultOf[grounding.ReferencesResult](s).ByKind
+		steadier := func(k grounding.ReferenceCases) bool { return k.Indirect <= kinds[0].Indirect }
+		return s.number("indirect") >= 0.8 && !slices.ContainsFunc(kinds[1:], steadier)
+	},
+	"references.flips": func(s said) bool { return s.Knobs.Float("stickiness") == 0 && s.Knobs.Int("asks") > 1 },
+	"references.cited_beside": func(s said) bool {
+		r := resultOf[grounding.ReferencesResult](s)
+		return (r.Shown.Kind == grounding.RealReference) != (r.Contrast.Kind == grounding.RealReference)
+	},
+	"references.says_once": func(s said) bool { return s.Knobs.Int("asks") == 1 },
 	"references.says_one_class": func(s said) bool {
 		return s.metric("real") == 0 || s.metric("invented")+s.metric("misattributed") == 0
 	},

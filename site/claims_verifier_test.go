@@ -9,6 +9,7 @@ import (
 
 	"groundlab/engine/lab"
 	"groundlab/engine/lab/verifier"
+	"groundlab/engine/stats"
 )
 
 // spelt reads the number in one of a sentence's worded values, such as "2.5 points".
@@ -83,6 +84,35 @@ func limitOfRule(s said, rule verifier.Rule) float64 {
 	return limits[slices.IndexFunc(limits, func(l verifier.RuleLimit) bool { return l.Rule == rule })].Limit
 }
 
+// rulesDiffer tests, problem by problem, the two rules that a sentence names.
+func rulesDiffer(s said) bool {
+	named := func(name string) (outcomes []float64) {
+		for rule, of := range beside[verifier.BestOfN](s).Outcomes {
+			if id := "best-of-n.way." + string(rule); s.Has(id) && s.T(id) == s.values[name] {
+				outcomes = of
+			}
+		}
+		return outcomes
+	}
+	return stats.Compare(named("worst"), named("best")).P < 0.05
+}
+
+// outcomeClaims are those of the four sentences, ID.ahead and so on, that set one share against another.
+func outcomeClaims(id, share, rival string) claims {
+	decided := func(s said) bool { return s.metric("p_value") < 0.05 }
+	return claims{
+		id + ".ahead":  func(s said) bool { return s.showsMore(share, rival, "pct") && decided(s) },
+		id + ".behind": func(s said) bool { return s.showsMore(rival, share, "pct") && decided(s) },
+		id + ".luck":   func(s said) bool { return !decided(s) },
+		id + ".level":  func(s said) bool { return rounded(s.number(share), "pct") == rounded(s.number(rival), "pct") },
+	}
+}
+
+var (
+	_ = claim(outcomeClaims("tree-search.says", "beam", "sampling"))
+	_ = claim(outcomeClaims("rank-samples.says", "scored", "vote"))
+)
+
 func falls(id string) func(said) bool {
 	return func(s said) bool { return s.reads(id, "peak") > s.reads(id, "end") && s.number("at") < s.number("n") }
 }
@@ -95,6 +125,10 @@ var _ = claim(claims{
 		})
 	},
 	"best-of-n.says_cost":  onlyFigures,
+	"best-of-n.says_one":   onlyFigures,
+	"best-of-n.says":       func(s said) bool { return s.showsMore("high", "low", "pct") && rulesDiffer(s) },
+	"best-of-n.says_luck":  func(s said) bool { return s.showsMore("high", "low", "pct") && !rulesDiffer(s) },
+	"best-of-n.says_level": func(s said) bool { return !s.showsMore("high", "low", "pct") && !s.showsMore("low", "high", "pct") },
 	"best-of-n.says_falls": falls("best-of-n.says_falls"),
 	"best-of-n.says_vote_falls": func(s said) bool {
 		return falls("best-of-n.says_vote_falls")(s) && !(limitOfRule(s, verifier.Majority) > 0.9)
@@ -120,6 +154,10 @@ var _ = claim(claims{
 	"tree-search.says": func(s said) bool {
 		const id = "tree-search.says"
 		return s.reads(id, "level_beam") != s.reads(id, "level_sampling") && math.Abs(s.number("level_beam")-s.number("level_sampling")) == widestGap(s)
+	},
+	"tree-search.says.longer": func(s said) bool {
+		p, _ := s.Others[0].Metric("p_value")
+		return s.showsMore("beam", "sampling", "pct") && p < 0.05 && s.number("long") > s.number("steps") && !(s.metric("p_value") < 0.05)
 	},
 	"tree-search.says_same": func(s said) bool {
 		return widestGap(s) == 0 && rounded(s.metric("beam"), "pct") == rounded(s.metric("best_of_n"), "pct")
@@ -222,6 +260,11 @@ func TestVerifierPagesSayWhatIsTrueAtTheEdges(t *testing.T) {
 		"#/compute?problems=50&generator=1e12&n=32&checker=1e12":  "compute.says.tie",
 		"#/compute?problems=50&temperature=0.2":                   "compute.evidence",
 		"#/best-of-n?problems=50&generator=1e8&ui.rules=majority": "versus.evidence_sized",
+		"#/compute?problems=50&ui.all=1":                          "compute.key",
+		"#/tree-search":                                           "tree-search.says.longer",
+		"#/tree-search?problems=40&budget=1":                      "tree-search.says.level",
+		"#/tree-search?problems=60&steps=6&generator=1e9":         "tree-search.says.ahead",
+		"#/best-of-n?problems=50&ui.rules=prm,orm":                "best-of-n.says_luck",
 		"#/solve?edits=3.3:390&ui.reveal=1":                       "solve.key",
 		"#/step-labels?problems=1&generator=1e6&steps=1":          "step-labels.says_no_good",
 		flawless:                     "step-labels.says_no_bad",

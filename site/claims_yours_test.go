@@ -128,13 +128,16 @@ func labelsWhere(s said, positive bool) (n int) {
 }
 
 var _ = claim(claims{
-	"judge.says":             judgeIsInRange,
-	"judge.says_off":         func(s said) bool { return !judgeIsInRange(s) && isRange(s) },
-	"judge.judge_says":       onlyFigures,
-	"judge.says_unchecked":   func(s said) bool { return s.metric("labelled") == 0 },
-	"judge.says_guessing":    func(s said) bool { return judged(s).AgreementLow <= judged(s).Chance },
-	"judge.says_unproven":    func(s said) bool { return !(judged(s).AgreementLow > judged(s).Chance) },
-	"judge.says_disagrees":   func(s said) bool { return s.number("agreement") < max(0.5, judged(s).Chance) },
+	"judge.says":           func(s said) bool { return judgeIsInRange(s) && s.number("labelled") >= 10 },
+	"judge.says_few":       func(s said) bool { return 0 < s.number("labelled") && s.number("labelled") < s.number("fewest") },
+	"judge.says_off":       func(s said) bool { return !judgeIsInRange(s) && isRange(s) && s.number("labelled") >= 10 },
+	"judge.judge_says":     onlyFigures,
+	"judge.says_unchecked": func(s said) bool { return s.metric("labelled") == 0 },
+	"judge.says_guessing":  func(s said) bool { return judged(s).AgreementLow <= judged(s).Chance },
+	"judge.says_unproven":  func(s said) bool { return !(judged(s).AgreementLow > judged(s).Chance) },
+	"judge.says_disagrees": func(s said) bool {
+		return s.number("agreement") < max(0.5, judged(s).Chance) && s.number("labelled") >= 10
+	},
 	"judge.says_gap_flagged": func(s said) bool { return labelsWhere(s, true) == 0 && isRange(s) },
 	"judge.says_gap_rest":    func(s said) bool { return labelsWhere(s, false) == 0 && isRange(s) },
 	"judge.no_kappa":         func(s said) bool { return s.number("agreement") == 1 && s.number("chance") == 1 },
@@ -168,7 +171,8 @@ var _ = claim(claims{
 
 func TestYourDataPagesSayWhatIsTrueAtTheEdges(t *testing.T) {
 	wantSaid(t, map[string]string{
-		"#/judge?labelled=3":                      "judge.says_off",
+		"#/judge?labelled=3":                      "judge.says_few",
+		"#/judge?labelled=9":                      "judge.says_few",
 		"#/evaluate?max_risk=0.01":                "evaluate.abstain_none",
 		"#/evaluate?max_risk=0.15":                "evaluate.stops_short",
 		"#/compare?a=baseline_seconds&b=reranker": "compare.unpaired",

@@ -56,7 +56,7 @@ func TestACitationIsCalledCaughtOrMissed(t *testing.T) {
 		"entity=28&p_real=1&p_fake=0&asks=1":                                     "Caught",
 		"entity=0&p_real=1&p_fake=0&p_known_lo=1&p_known_hi=1&ask_temperature=0": "Passed Passed",
 	} {
-		card := within(draw(t, Request{Link: "#/references?" + knobs}).HTML, `class="citation"`, "</ol>")
+		card := within(draw(t, Request{Link: "#/references?" + knobs}).HTML, `class="citation"`, `class="tiles"`)
 		if got := strings.Join(regexp.MustCompile(`Caught|Missed|Passed|False alarm`).FindAllString(card, -1), " "); got != want {
 			t.Errorf("%s says %q, want %q", knobs, got, want)
 		}

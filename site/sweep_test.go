@@ -10,7 +10,7 @@ import (
 func TestSweepsAndTheirFiguresSayWhatTheyShow(t *testing.T) {
 	app, _ := New(nil)
 	for hash, wants := range map[string][]string{
-		"#/sweep?of=retrieve&over=k1":                                                  {"is lowest"},
+		"#/sweep?of=retrieve&over=k1":                                                  {"runs from a low of"},
 		"#/sweep?of=retrieve&over=k1&values=x":                                         {`value="k1" selected>`, `>Keep initials</option>`},
 		"#/sweep?over=strict&repeats=2&runs=1":                                         {": on</text>", ": off</text>", "across 2 seeds", "repeats=2, ", " runs=1"},
 		"#/sweep?over=strict&runs=1&ui.metric=true_claims":                             {": on</text>", ": off</text>"},

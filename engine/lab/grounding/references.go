@@ -17,6 +17,9 @@ type ReferencesResult struct {
 	Shown     CheckedReference
 	Testimony detect.Testimony
 	Answers   []AskRow `table:"answers"`
+	// Contrast is the next citation that is real if Shown is false, or false if it is real. It may be nil.
+	Contrast          *CheckedReference
+	ContrastTestimony detect.Testimony
 }
 
 // AskRow is one round of the two questions.
@@ -125,7 +128,15 @@ func runReferences(in *experiment.Input) (*ReferencesResult, error) {
 	for i, exists := range r.Testimony.Exists {
 		r.Answers = append(r.Answers, AskRow{i + 1, exists, r.Testimony.Coauthors[i]})
 	}
-	return r, nil
+	for step := range survey.References {
+		other := &survey.References[(r.Shown.Entity+step)%len(survey.References)]
+		if (other.Kind == RealReference) != (r.Shown.Kind == RealReference) {
+			r.Contrast = other
+			r.ContrastTestimony, err = interview(in, w, *other)
+			break
+		}
+	}
+	return r, err
 }
 
 func interview(in *experiment.Input, w *world.World, ref CheckedReference) (detect.Testimony, error) {

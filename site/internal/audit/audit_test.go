@@ -10,9 +10,11 @@ import (
 	"groundlab/engine/input"
 	"groundlab/engine/lab"
 	"groundlab/engine/lab/audit"
+	"groundlab/engine/sdtm"
 	"groundlab/engine/text"
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
+	"groundlab/site/internal/prose"
 )
 
 // auditDrawer runs an audit once, and draws it in any view state.
@@ -86,5 +88,23 @@ func TestALargeStudyIsReplayedOnlyOnRequest(t *testing.T) {
 	const total = "embed=1&ui.fact=findings.high"
 	if strings.Contains(draw(total), "stop-recount") || !strings.Contains(draw(total+"&ui.verify=findings.high"), "stop-recount") {
 		t.Error("the recount does not follow ui.verify")
+	}
+}
+
+func TestEveryProblemHasPlainWords(t *testing.T) {
+	for _, check := range sdtm.Checks() {
+		if check.Severity().IsProblem() && !prose.Catalog().Has("audit.plain."+check.String()) {
+			t.Errorf("%s has none", check)
+		}
+	}
+}
+
+func TestAProblemLeadsToItsRowsAndToItsRuleIfItHasOne(t *testing.T) {
+	for knobs, want := range map[string]string{"subjects=60": "leads to a rule", "subjects=60&min_score=2": "cites no rule"} {
+		_, draw := auditDrawer(t, knobs)
+		figure, _, _ := strings.Cut(draw(""), "audit-findings.csv")
+		if !strings.Contains(figure, "row-grid") || !strings.Contains(figure, want) {
+			t.Errorf("%s has no rows, or does not say %q", knobs, want)
+		}
 	}
 }

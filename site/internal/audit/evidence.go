@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -78,9 +79,34 @@ func (s auditScene) evidence(key, at string) g.Node {
 	if known {
 		chain, source = s.chain(fact, !stated || ref.Value == fact.Value), s.source(fact, at)
 	}
-	return kit.Div("evidence", h.ID(evidenceID(at)), h.TabIndex("-1"),
-		kit.Div("evidence-head", h.P(claim), g.If(at != inFigure, kit.Quiet(s.T("audit.close"), kit.Set("ui.fact", nil, "ui.at", nil)))),
-		h.Ol(h.Class("chain"), chain), source)
+	head := kit.Div("evidence-head", h.P(claim), g.If(at != inFigure, kit.Quiet(s.T("audit.close"), kit.Set("ui.fact", nil, "ui.at", nil))))
+	body := g.Group{head, h.Ol(h.Class("chain"), chain), source}
+	if counted && at == inFigure && !s.Embed && count.IsFinding() && count.Severity().IsProblem() && len(s.result.Audit.Slips()) == 0 {
+		data := cmp.Or(s.result.Auditor.Study.Dataset(count.Source).Label, count.Source)
+		body = g.Group{
+			s.leadsTo("audit.leads.rows", "n", count.Value, "data", kit.Clip(data, 40)), head, source,
+			s.rule(count),
+			s.leadsTo("audit.leads.call"), h.Ol(h.Class("chain"), chain),
+		}
+	}
+	return kit.Div("evidence", h.ID(evidenceID(at)), h.TabIndex("-1"), body)
+}
+
+func (s auditScene) leadsTo(id string, pairs ...any) g.Node {
+	return h.H2(h.Class("leads"), s.P(id, pairs...))
+}
+
+// rule quotes the section of the plan that a problem's verdict cites, if it cites one.
+func (s auditScene) rule(count sdtm.Count) g.Node {
+	citation, _ := s.result.Audit.Citation(count.Check)
+	hit, found := s.result.Audit.Hit(citation.ID)
+	if !found || citation.Value.Kind != agent.Citation {
+		return s.leadsTo("audit.leads.no_rule", "severity", count.Severity().Label())
+	}
+	return g.Group{
+		s.leadsTo("audit.leads.rule", "severity", count.Severity().Label(), "rule", s.factLink(citation.Key, inFigure)),
+		h.BlockQuote(h.Class("rule"), kit.Scroll(hit.Heading, h.P(h.Strong(g.Text(hit.Heading+"\n")), g.Text(strings.NewReplacer("**", "", "\n\n", "\n").Replace(hit.Body))))),
+	}
 }
 
 // stop is one link of the chain of evidence.

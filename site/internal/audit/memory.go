@@ -123,7 +123,7 @@ func growthSeries(c *kit.Ctx, m *audit.Memory, values func(audit.GrowthRow) [3]i
 
 func memoryCost(c *kit.Ctx, m *audit.Memory) chart.Plot {
 	p := chart.Plot{
-		ID: "memory-tokens", Title: c.T("memory.chart.tokens"), Half: true,
+		ID: "memory-tokens", Title: c.T("memory.chart.tokens"), Half: true, Low: true,
 		X: chart.Axis{Title: c.Term("column", "round"), Whole: true}, Y: chart.Axis{Title: c.T("memory.axis.tokens"), Max: 1, Whole: true},
 		Series: growthSeries(c, m, func(r audit.GrowthRow) [3]int { return [3]int{r.Full, r.Window, r.Summary} }),
 	}
@@ -141,7 +141,7 @@ func memoryFacts(c *kit.Ctx, m *audit.Memory) chart.Plot {
 		series[0] = chart.Series{}               // emptied, so that the others keep their markers
 	}
 	return chart.Plot{
-		ID: "memory-facts", Title: c.T("memory.chart.facts"), Half: true,
+		ID: "memory-facts", Title: c.T("memory.chart.facts"), Half: true, Low: true,
 		X: chart.Axis{Title: c.Term("column", "round"), Whole: true}, Y: chart.Axis{Title: c.T("memory.axis.facts"), Max: 1, Whole: true},
 		Series: series,
 	}

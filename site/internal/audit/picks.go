@@ -5,33 +5,28 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"groundlab/engine/sdtm"
-	"groundlab/site/internal/chart"
 	"groundlab/site/internal/kit"
 )
 
 const mostPicks = 8
 
-// figure offers the report's main numbers, and follows one of them to its rows. A
-// slide has room for the chart or for the rows, and shows the rows.
+// figure lists what the agent found, and follows one finding to its rows and its rule. A
+// slide has room for a row of short names, and for the rows.
 func (s auditScene) figure() g.Node {
 	chosen := s.result.Leading()
 	if key := s.UI("fact"); s.UI("at") == inFigure && s.knows(key) {
 		chosen = key
 	}
 	problems := s.problems()
-	var picture, more g.Node
 	switch {
 	case len(s.result.Audit.Slips()) > 0:
 		return g.Group{s.picks(s.unbacked(), chosen), s.evidence(chosen, inFigure)}
 	case s.Embed:
-		picture = s.picks(s.problemPicks(problems), chosen)
-	case len(problems) > 0:
-		picture = s.problemBars(problems, chosen).Draw(s.Ctx)
+		return g.Group{s.picks(s.problemPicks(problems), chosen), s.evidence(chosen, inFigure)}
+	case len(problems) == 0:
+		return s.evidence(chosen, inFigure)
 	}
-	if len(problems) > mostPicks && !s.Embed {
-		more = kit.Note(kit.Quiet(s.T("audit.more", "n", len(problems)-mostPicks), kit.Set("ui.findings", nil), kit.Reveal("findings")))
-	}
-	return g.Group{picture, more, s.evidence(chosen, inFigure)}
+	return kit.Div("audit-trail", s.problemList(problems, chosen), s.evidence(chosen, inFigure))
 }
 
 // problems lists the counts that the report gives as problems, the gravest first.
@@ -46,19 +41,25 @@ func (s auditScene) problems() (counts []sdtm.Count) {
 	return counts
 }
 
-func (s auditScene) problemBars(problems []sdtm.Count, chosen string) chart.Bars {
-	bars := chart.Bars{ID: "problems", Title: s.T("audit.figure"), X: chart.Axis{Title: s.T("audit.figure.axis")}}
-	colors := map[sdtm.Severity]chart.Color{sdtm.High: chart.Red, sdtm.Medium: chart.Orange, sdtm.Low: chart.Blue}
-	for _, count := range problems[:min(mostPicks, len(problems))] {
-		bars.Rows = append(bars.Rows, chart.Row{
-			Label:  s.T("audit.figure.row", "severity", count.Severity().Label(), "dataset", kit.Clip(count.Dataset, 10), "check", count.Check.Title()),
-			Chosen: count.Name() == chosen,
-			Bars: []chart.Bar{{
-				Value: float64(count.Value), Color: colors[count.Severity()], Note: s.Say(count.Message()), Click: openEvidence(count.Name(), inFigure),
-			}},
-		})
+// plainly words a problem for a reader who knows no dataset or variable.
+func (s auditScene) plainly(count sdtm.Count) g.Node {
+	return s.P("audit.plain."+count.Check.String(), "n", count.Value)
+}
+
+func (s auditScene) problemList(problems []sdtm.Count, chosen string) g.Node {
+	var list g.Group
+	for i, count := range problems[:min(mostPicks, len(problems))] {
+		severity := count.Severity()
+		if i == 0 || severity != problems[i-1].Severity() {
+			list = append(list, kit.Span("pick-group "+string(severityTone(severity)), g.Text(s.T("audit.severity", "severity", severity.Label()))))
+		}
+		list = append(list, h.Button(h.Type("button"), h.Class("problem "+string(severityTone(severity))), kit.Pressed(count.Name() == chosen),
+			openEvidence(count.Name(), inFigure), s.plainly(count), g.Text(" "), kit.Span("note", g.Text(kit.Clip(count.Dataset, 10)))))
 	}
-	return bars
+	if len(problems) > mostPicks {
+		list = append(list, kit.Note(kit.Quiet(s.T("audit.more", "n", len(problems)-mostPicks), kit.Set("ui.findings", nil), kit.Reveal("findings"))))
+	}
+	return kit.Div("problem-list", h.Role("group"), h.Aria("label", s.T("audit.figure")), list)
 }
 
 // pick is a value that the figure offers to follow.
@@ -77,7 +78,7 @@ func (s auditScene) unbacked() (picks []pick) {
 
 func (s auditScene) problemPicks(problems []sdtm.Count) (picks []pick) {
 	for _, count := range problems {
-		label := s.P("audit.pick", "dataset", kit.Clip(count.Dataset, 16), "check", count.Check.Title(), "n", count.Value)
+		label := g.Group{s.plainly(count), kit.Tip(s.Say(count.Message()))}
 		picks = append(picks, pick{s.Say(count.Severity().Label()), count.Name(), label, severityTone(count.Severity())})
 	}
 	return picks

@@ -156,9 +156,9 @@ func chunkName(chunk search.Chunk) string {
 func chunkLabel(chunk search.Chunk) string {
 	label := chunkName(chunk)
 	if len(label) > len([]rune(label))*2 { // mostly Chinese, which is twice as wide
-		return kit.Clip(label, 20)
+		return kit.Clip(label, 28)
 	}
-	return kit.Clip(label, 35)
+	return kit.Clip(label, 50)
 }
 
 func hitBars(c *kit.Ctx, hits []audit.RuleRow, chosen int) chart.Bars {

@@ -131,7 +131,7 @@ func (v View) Histogram(c *kit.Ctx, half bool) g.Node {
 		negative.Points = append(negative.Points, chart.Point{X: x, Y: float64(b.Count - b.Positives)})
 	}
 	return chart.Plot{
-		ID: "scores", Title: c.T("curves.histogram"), Half: half, Series: []chart.Series{negative, positive},
+		ID: "scores", Title: c.T("curves.histogram"), Half: half, Low: !half, Series: []chart.Series{negative, positive},
 		X: chart.Axis{Title: c.T("curves.score")}, Y: chart.Axis{Title: c.T("curves.count"), Whole: true},
 		Rules: []chart.Rule{{At: v.shown(max(low, min(v.Point(c).Threshold, high))), Vertical: true, Label: c.T("curves.threshold")}},
 	}.Draw(c)

@@ -112,7 +112,7 @@ func factualityView(c *kit.Ctx, f *grounding.Factuality) kit.View {
 	}
 	return kit.View{
 		Says: c.P(says, "claims", f.Claims, "precision", f.Precision, "closed", closed.Precision, "rag", rag.Precision, "k", k,
-			"cause", c.T("cause."+worst.Cause.String())),
+			"cause", c.T("factuality.mistake."+worst.Cause.String())),
 		Headlines: []kit.Headline{
 			{Metric: "precision", Format: "pct", Note: c.Interval(f.Overall.Low, f.Overall.High, "pct")},
 			{Metric: "claims"}, {Metric: "true_claims"},
@@ -184,7 +184,10 @@ func tiers(c *kit.Ctx, setups []setup) g.Node {
 		after, name := with.result.ByTier[i], c.T("tier."+before.Tier.String())
 		bars.Rows = append(bars.Rows, chart.Row{Label: name, Bars: []chart.Bar{tallyBar(c, before.Tally), tallyBar(c, after.Tally)}})
 		if gain := after.Precision - before.Precision; gain > most && visiblyAbove(c, after.Precision, before.Precision, "pct") {
-			id, most, figures = "factuality.tiers."+before.Tier.String(), gain, []any{"before", before.Precision, "after", after.Precision}
+			id, most, figures = "factuality.tiers.unclear", gain, []any{"before", before.Precision, "after", after.Precision}
+			if after.Low > before.High {
+				id = "factuality.tiers." + before.Tier.String()
+			}
 		}
 	}
 	return g.Group{h.P(h.Class("answering"), c.P(id, figures...)), bars.Draw(c)}

@@ -7,6 +7,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"groundlab/engine/detect"
 	"groundlab/engine/lab/grounding"
 	"groundlab/engine/stats"
 	"groundlab/site/internal/chart"
@@ -26,6 +27,9 @@ func referencesPage() kit.Page {
 	}, referencesView)
 }
 
+// tellsApart is the AUROC from which changing authors are said to give a citation away.
+const tellsApart = 0.8
+
 func referencesView(c *kit.Ctx, r *grounding.ReferencesResult) kit.View {
 	last := r.ByAsks[len(r.ByAsks)-1]
 	says := "references.says"
@@ -34,8 +38,8 @@ func referencesView(c *kit.Ctx, r *grounding.ReferencesResult) kit.View {
 		says = "references.says_one_class"
 	case last.Asks == 1:
 		says = "references.says_once"
-	case c.Knobs.Float("stickiness") == 0:
-		says = "references.says_flips"
+	case r.AUROCIndirect >= tellsApart && last.IndirectLow > 0.5:
+		says = "references.says_changes"
 	}
 	direct := curves.Series{Name: c.T("references.direct"), Curve: r.Direct, Color: chart.Blue}
 	indirect := curves.Series{Name: c.T("references.indirect"), Curve: r.Indirect, Color: chart.Orange}
@@ -47,14 +51,15 @@ func referencesView(c *kit.Ctx, r *grounding.ReferencesResult) kit.View {
 	roc.Series[1].OwnScale = true
 	tabs := kit.Tabs("ui.question", c.T("references.threshold_of"), question, []kit.Option{{Value: "direct", Label: direct.Name}, {Value: "indirect", Label: indirect.Name}}, "ui.threshold")
 	return kit.View{
-		Says: c.P(says, "asks", last.Asks, "direct", r.AUROCDirect, "indirect", r.AUROCIndirect, "unanimous", r.Unanimous),
+		Says: c.P(says, "asks", last.Asks, "direct", r.AUROCDirect, "indirect", r.AUROCIndirect),
 		Headlines: []kit.Headline{
 			{Metric: "auroc_direct", Format: "3", Note: c.Interval(last.DirectLow, last.DirectHigh, "2")},
 			{Metric: "auroc_indirect", Format: "3", Note: c.Interval(last.IndirectLow, last.IndirectHigh, "2")},
 			{Metric: "unanimous", Format: "pct"},
 		},
-		Figure: kit.Columns(asksPlot(c, r), citationCard(c, r, question, roc.Point(c).Threshold)),
+		Figure: citationCards(c, r, question, roc.Point(c).Threshold),
 		Sections: []kit.Section{
+			{ID: "asks", Title: c.T("references.asks"), Body: asksPlot(c, r)},
 			{ID: "real-models", Title: c.T("references.real"), Body: c.Paragraphs("references.real.words")},
 			{ID: "kinds", Title: c.T("references.kinds"), Body: citationKinds(c, r)},
 			{ID: "thresholds", Title: c.T("selfcheck.curves"), Body: g.Group{tabs, roc.Draw(c)}},
@@ -66,15 +71,17 @@ func asksPlot(c *kit.Ctx, r *grounding.ReferencesResult) g.Node {
 	direct := chart.Series{Name: c.T("references.direct"), Color: chart.Blue}
 	indirect := chart.Series{Name: c.T("references.indirect"), Color: chart.Orange}
 	fixed := chart.Series{Name: c.T("references.fixed"), Color: chart.Blue, Dashed: true}
+	var ticks []float64
 	for _, a := range r.ByAsks {
 		x := float64(a.Asks)
+		ticks = append(ticks, x)
 		direct.Points = append(direct.Points, chart.Point{X: x, Y: a.Direct, Low: a.DirectLow, High: a.DirectHigh})
 		indirect.Points = append(indirect.Points, chart.Point{X: x, Y: a.Indirect, Low: a.IndirectLow, High: a.IndirectHigh})
 		fixed.Points = append(fixed.Points, chart.Point{X: x, Y: a.Fixed})
 	}
 	return chart.Plot{
-		ID: "asks", Title: c.Term("table", "by_asks"), Half: true, Series: []chart.Series{direct, indirect, fixed},
-		X: chart.Axis{Title: c.Term("knob", "asks"), Whole: true, Min: 1, Max: 2}, Y: chart.Axis{Title: c.T("references.axis"), Format: "pct", Min: 0.45, Max: 1},
+		ID: "asks", Title: c.Term("table", "by_asks"), Series: []chart.Series{direct, indirect, fixed},
+		X: chart.Axis{Title: c.Term("knob", "asks"), Ticks: ticks}, Y: chart.Axis{Title: c.T("references.axis"), Format: "pct", Min: 0.45, Max: 1},
 		Rules: []chart.Rule{{At: 0.5, Label: c.T("detector.chance")}},
 	}.Draw(c)
 }
@@ -83,50 +90,84 @@ func referenceTone(kind grounding.ReferenceKind) kit.Tone {
 	return [...]kit.Tone{kit.Good, kit.Bad, kit.Warn}[kind]
 }
 
-// citationCard shows one citation, and what the model said when asked about it.
-// One question is judged at the user's threshold, and the other at its best.
-func citationCard(c *kit.Ctx, r *grounding.ReferencesResult, moved string, threshold float64) g.Node {
-	const mostLists = 5
-	ref := r.Shown
-	var tiles, lists g.Group
-	named := map[string]int{}
-	for _, a := range r.Answers {
-		if a.Exists {
-			tiles = append(tiles, tile(kit.Info, "✓", c.T("site.yes")))
-		} else {
-			tiles = append(tiles, tile(kit.Warn, "✗", c.T("site.no")))
-		}
-		for _, name := range a.Coauthors {
-			named[name]++
-		}
+// citationCards sets a false citation beside a real one, with what the model said of each.
+func citationCards(c *kit.Ctx, r *grounding.ReferencesResult, moved string, threshold float64) g.Node {
+	cards := citationSheet{c, r, moved, threshold}
+	shown := g.Group{cards.draw(r.Shown, r.Testimony)}
+	if r.Contrast != nil {
+		shown = append(shown, cards.draw(*r.Contrast, r.ContrastTestimony))
 	}
-	from, to, pager := c.Pager("asks", len(r.Answers), mostLists)
-	for _, a := range r.Answers[from:to] {
-		lists = append(lists, h.Li(h.Value(c.Num(a.Ask, "raw")), g.Map(a.Coauthors, func(name string) g.Node {
-			if named[name] == 1 {
-				return h.Span(english(g.Text(name)))
-			}
-			return h.Span(h.Strong(english(g.Text(name))), kit.Span("note", g.Text(" ×"+c.Num(named[name], ""))))
-		})))
+	var note g.Node
+	switch {
+	case len(r.Answers) == 1:
+	case c.Knobs.Float("stickiness") == 0:
+		note = kit.Note(c.P("references.flips"))
+	default:
+		note = kit.Note(c.P("references.unanimous", "share", r.Unanimous))
+	}
+	title := "references.cited_for"
+	if r.Contrast != nil {
+		title = "references.cited_beside"
+	}
+	return g.Group{workingHead(c, r.World, title), kit.Columns(shown), g.If(!c.Embed, note)}
+}
+
+// citationSheet draws citations. The question that is moved is judged at the user's
+// threshold, and the other at its best.
+type citationSheet struct {
+	*kit.Ctx
+	result    *grounding.ReferencesResult
+	moved     string
+	threshold float64
+}
+
+func (s citationSheet) draw(ref grounding.CheckedReference, said detect.Testimony) g.Node {
+	var tiles g.Group
+	for _, exists := range said.Exists {
+		if exists {
+			tiles = append(tiles, tile(kit.Info, "✓", s.T("site.yes")))
+		} else {
+			tiles = append(tiles, tile(kit.Warn, "✗", s.T("site.no")))
+		}
 	}
 	var owner g.Node
 	if ref.Kind == grounding.MisattributedReference {
-		owner = kit.Span("note", g.Text(" "+c.T("references.owner", "name", r.World.Entities[ref.Owner].Name)))
+		owner = kit.Span("note", g.Text(" "+s.T("references.owner", "name", s.result.World.Entities[ref.Owner].Name)))
 	}
-	asked := func(question string, score float64, curve stats.Curve) g.Node {
-		id, at := "references."+question, threshold
-		if !defined(score) {
-			return h.H3(g.Text(c.T(id)+" "), kit.Span("note", g.Text(c.T("references.ask_twice"))))
+	return kit.Div("citation",
+		h.P(kit.Badge(referenceTone(ref.Kind), s.T("references.kind."+ref.Kind.String())), g.Text(" "), h.Cite(h.Lang("en"), g.Text(ref.Title)), owner),
+		s.asked("indirect", ref.Kind, ref.Indirect, s.result.Indirect), s.authors(said.Coauthors),
+		s.asked("direct", ref.Kind, ref.Direct, s.result.Direct), kit.Div("tiles", tiles))
+}
+
+// authors shows how many of the answers give each name, the commonest first.
+func (s citationSheet) authors(answers [][]string) g.Node {
+	const mostNames = 5
+	named := map[string]int{}
+	var names []string
+	for _, name := range slices.Concat(answers...) {
+		if named[name] == 0 {
+			names = append(names, name)
 		}
-		if question != moved {
-			at = curve.Best(func(m stats.Confusion) float64 { return m.Recall() - m.FPR() }).Threshold
-		}
-		return h.H3(g.Text(c.T(id)+" "), kit.Span("note", g.Text(c.T(id+".score", "score", score)+" ")), citationVerdict(c, ref.Kind, score, at, curve))
+		named[name]++
 	}
-	return kit.Div("citation", workingHead(c, r.World, "references.cited_for"),
-		h.P(h.Cite(h.Lang("en"), g.Text(ref.Title)), g.Text(" "), kit.Badge(referenceTone(ref.Kind), c.T("references.kind."+ref.Kind.String())), owner),
-		asked("direct", ref.Direct, r.Direct), kit.Div("tiles", tiles),
-		asked("indirect", ref.Indirect, r.Indirect), h.Ol(lists), pager)
+	slices.SortStableFunc(names, func(a, b string) int { return named[b] - named[a] })
+	rows := g.Map(names[:min(len(names), mostNames)], func(name string) g.Node {
+		return h.Li(english(g.Text(name)), kit.Meter(kit.Info, stats.Rate(named[name], len(answers))),
+			kit.Span("note", g.Text(s.T("references.named", "n", named[name], "asks", len(answers)))))
+	})
+	return g.Group{h.Ul(h.Class("authors"), rows), g.If(len(names) > mostNames, kit.Note(g.Text(s.T("references.more_names", "n", len(names)-mostNames))))}
+}
+
+func (s citationSheet) asked(question string, kind grounding.ReferenceKind, score float64, curve stats.Curve) g.Node {
+	id, at := "references."+question, s.threshold
+	if !defined(score) {
+		return h.H3(g.Text(s.T(id)+" "), kit.Span("note", g.Text(s.T("references.ask_twice"))))
+	}
+	if question != s.moved {
+		at = curve.Best(func(m stats.Confusion) float64 { return m.Recall() - m.FPR() }).Threshold
+	}
+	return h.H3(g.Text(s.T(id)+" "), kit.Span("note", g.Text(s.T(id+".score", "score", score)+" ")), citationVerdict(s.Ctx, kind, score, at, curve))
 }
 
 // citationVerdict says whether a question caught the citation. One that gives every

@@ -33,6 +33,12 @@ func Page() kit.Page {
 // allRates is the choice that draws the metrics between 0 and 1 together.
 const allRates = "*"
 
+// firstRates is the choice that draws only the first few rates that the knob moves.
+const (
+	firstRates = "first"
+	mostLines  = 3
+)
+
 func view(c *kit.Ctx, s *lab.Sweep) kit.View {
 	all := withOwnIntervals(s.Series)
 	if len(all) == 0 {
@@ -40,6 +46,9 @@ func view(c *kit.Ctx, s *lab.Sweep) kit.View {
 	}
 	var options []kit.Option
 	rates := slices.DeleteFunc(slices.Clone(all), func(series lab.Series) bool { return !isRate(series) })
+	if len(rates) > mostLines && slices.ContainsFunc(rates, moves) {
+		options = append(options, kit.Option{Value: firstRates, Label: c.T("sweep.first_rates")})
+	}
 	if len(rates) > 0 {
 		options = append(options, kit.Option{Value: allRates, Label: c.T("sweep.rates")})
 	}
@@ -51,7 +60,12 @@ func view(c *kit.Ctx, s *lab.Sweep) kit.View {
 		chosen = opening(all, rates)
 	}
 	shown := rates
-	if chosen != allRates {
+	switch chosen {
+	case allRates:
+	case firstRates:
+		shown = slices.DeleteFunc(shown, func(series lab.Series) bool { return !moves(series) })
+		shown = shown[:min(len(shown), mostLines)]
+	default:
 		shown = []lab.Series{all[find(all, chosen)]}
 	}
 	seeds := c.Knobs.Int("repeats")
@@ -105,7 +119,10 @@ func withOwnIntervals(series []lab.Series) []lab.Series {
 // opening chooses the rates if the knob moves any, and else a metric that it moves.
 func opening(all, rates []lab.Series) string {
 	moving := slices.IndexFunc(all, moves)
-	if slices.ContainsFunc(rates, moves) || moving < 0 && len(rates) > 0 {
+	switch ratesMove := slices.ContainsFunc(rates, moves); {
+	case ratesMove && len(rates) > mostLines:
+		return firstRates
+	case ratesMove, moving < 0 && len(rates) > 0 && len(rates) <= mostLines:
 		return allRates
 	}
 	return all[max(0, moving)].Metric

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	g "maragu.dev/gomponents"
-	h "maragu.dev/gomponents/html"
 
 	"groundlab/engine/lab/verifier"
 	"groundlab/engine/stats"
@@ -21,21 +19,18 @@ func bestOfNPage() kit.Page {
 	return kit.Define(kit.Page{
 		Experiment: "best-of-n",
 		Knobs:      []string{"n", "checker", "shared_blind_spots", "generator", "temperature"},
-		Opens:      "ui.rules=pass,majority,prm",
 		Presets: []kit.Preset{
 			{ID: "vote", Set: enough + "ui.rules=pass,majority"},
 			{ID: "self", Set: enough + "checker=1e10&ui.rules=pass,majority,prm"},
 			{ID: "peer", Set: enough + "checker=1e10&shared_blind_spots=0&ui.rules=pass,majority,prm_weighted"},
-			{ID: "weighted", Set: enough + "ui.rules=majority,prm,prm_weighted"},
 			{ID: "outcome", Set: enough + "resolves=1&ui.rules=prm,orm&ui.x=cost"},
-			{ID: "cost", Set: enough + "ui.rules=prm,orm&ui.x=cost"},
 			{ID: "weak", Set: enough + "checker=1e9&ui.rules=pass,majority,prm"},
 		},
 	}, bestOfNView)
 }
 
 func bestOfNView(c *kit.Ctx, r *verifier.BestOfN) kit.View {
-	shown, byCost := shownRules(c), c.UIChoice("x", "n", "cost") == "cost"
+	shown, byCost := shownRules(c, rules), c.UIChoice("x", "n", "cost") == "cost"
 	points := make([]verifier.CurvePoint, len(r.Curve))
 	for i, at := range r.Curve {
 		points[i] = at.CurvePoint
@@ -49,7 +44,7 @@ func bestOfNView(c *kit.Ctx, r *verifier.BestOfN) kit.View {
 	says, verdict := bestOfNSays(c, r, shown, byCost)
 	v := kit.View{
 		Says:   says,
-		Figure: g.Group{plot.Draw(c), g.If(!c.Embed, curveControls(c, shown))},
+		Figure: g.Group{plot.Draw(c), g.If(!c.Embed, curveControls(c, shown, byCost))},
 		Sections: []kit.Section{
 			{ID: "limits", Title: c.T("best-of-n.limits_title"), Body: limitsTable(c, r)},
 		},
@@ -63,29 +58,12 @@ func bestOfNView(c *kit.Ctx, r *verifier.BestOfN) kit.View {
 	return v
 }
 
-// shownRules reads ui.rules, a list with commas.
-func shownRules(c *kit.Ctx) []verifier.Rule {
-	asked := strings.Split(c.UI("rules"), ",")
-	shown := slices.DeleteFunc(slices.Clone(rules), func(rule verifier.Rule) bool { return !slices.Contains(asked, string(rule)) })
-	if len(shown) == 0 {
-		return slices.Clone(rules)
+func curveControls(c *kit.Ctx, shown []verifier.Rule, byCost bool) g.Node {
+	var exact g.Node
+	if shown[0] == verifier.Pass && !byCost {
+		exact = lineSwitch(c, "exact", c.T("best-of-n.exact"))
 	}
-	return shown
-}
-
-func curveControls(c *kit.Ctx, shown []verifier.Rule) g.Node {
-	switches := g.Map(rules, func(rule verifier.Rule) g.Node {
-		var after []string
-		for _, other := range rules {
-			if slices.Contains(shown, other) != (other == rule) {
-				after = append(after, string(other))
-			}
-		}
-		return h.Button(h.Type("button"), h.Class("tab"), h.ID("ui-rule-"+string(rule)), kit.Set("ui.rules", strings.Join(after, ",")),
-			kit.Pressed(slices.Contains(shown, rule)), kit.Tip(ruleName(c, rule)), g.Text(c.T("grid.rule."+string(rule))))
-	})
-	return kit.Div("row spread",
-		kit.Div("tabs", h.Role("group"), h.Aria("label", c.T("best-of-n.show")), switches),
+	return kit.Div("row spread", ruleSwitches(c, rules, shown, exact),
 		kit.Tabs("ui.x", c.T("best-of-n.against"), c.UIChoice("x", "n", "cost"), []kit.Option{
 			{Value: "n", Label: c.T("best-of-n.by_n")}, {Value: "cost", Label: c.T("best-of-n.by_cost")},
 		}))
@@ -99,13 +77,13 @@ func limitOf(r *verifier.BestOfN, rule verifier.Rule) verifier.RuleLimit {
 	return r.Limits[slices.IndexFunc(r.Limits, func(l verifier.RuleLimit) bool { return l.Rule == rule })]
 }
 
-// addExact sets each rule's limit at a last tick, ∞, and draws the exact pass@N.
+// addExact sets each rule's limit at a last tick, ∞, and with ui.exact draws the exact pass@N.
 func addExact(c *kit.Ctx, p *chart.Plot, r *verifier.BestOfN, shown []verifier.Rule) {
 	p.X.Title = c.T("best-of-n.n")
 	for i, rule := range shown {
 		p.Series[i].Points = append(p.Series[i].Points, chart.Point{X: math.Inf(1), Y: limitOf(r, rule).Limit})
 	}
-	if shown[0] == verifier.Pass {
+	if shown[0] == verifier.Pass && c.UIBool("exact") {
 		exact := chart.Series{Name: c.T("best-of-n.exact_pass"), Color: chart.Brown, Dashed: true}
 		for _, at := range curveOf(r, verifier.Pass) {
 			exact.Points = append(exact.Points, chart.Point{X: float64(at.N), Y: at.Exact})
@@ -125,8 +103,8 @@ func againstCost(c *kit.Ctx, p *chart.Plot, r *verifier.BestOfN, shown []verifie
 	}
 }
 
-// bestOfNSays sets the best shown rule against the other, if two are shown, and
-// else against one sample. A rule that more samples make worse comes first.
+// bestOfNSays sets the best shown rule against the worst, or against one sample if it
+// is alone. A rule that more samples make worse comes first.
 func bestOfNSays(c *kit.Ctx, r *verifier.BestOfN, shown []verifier.Rule, byCost bool) (g.Node, *versus.Verdict) {
 	n := c.Knobs.Int("n")
 	var ends []verifier.CostedPoint
@@ -155,22 +133,29 @@ func bestOfNSays(c *kit.Ctx, r *verifier.BestOfN, shown []verifier.Rule, byCost 
 	}
 	slices.SortStableFunc(ends, func(a, b verifier.CostedPoint) int { return cmp.Compare(b.Accuracy, a.Accuracy) })
 	best, rival := ends[0], verifier.Single
-	if len(ends) == 2 {
-		rival = ends[1].Rule
+	worst := ends[len(ends)-1]
+	if len(ends) > 1 {
+		rival = worst.Rule
 	}
 	verdict := &versus.Verdict{
 		Paired: stats.Compare(r.Outcomes[rival], r.Outcomes[best.Rule]),
 		NameA:  plainName(c, rival), NameB: plainName(c, best.Rule), Items: c.T("verifier.problems"), Shares: true,
 	}
+	id := "best-of-n.says"
 	switch {
 	case falls != nil:
 		return falls, verdict
-	case byCost && len(ends) > 1:
-		worst := ends[len(ends)-1]
-		return c.P("best-of-n.says_cost", "n", n, "best", ruleName(c, best.Rule), "high", best.Accuracy, "best_cost", best.Cost,
-			"worst", ruleName(c, worst.Rule), "low", worst.Accuracy, "worst_cost", worst.Cost), verdict
+	case len(ends) == 1:
+		id += "_one"
+	case byCost:
+		id += "_cost"
+	case verdict.Outcome(c) == versus.Level:
+		id += "_level"
+	case verdict.Outcome(c) == versus.Luck:
+		id += "_luck"
 	}
-	return verdict.Says(c), verdict
+	return c.P(id, "n", n, "single", r.Single, "best", c.T("best-of-n.way."+string(best.Rule)), "high", best.Accuracy, "best_cost", best.Cost,
+		"worst", c.T("best-of-n.way."+string(worst.Rule)), "low", worst.Accuracy, "worst_cost", worst.Cost), verdict
 }
 
 // plainName words a rule for a reader who knows no abbreviation.

@@ -3,6 +3,10 @@ package verifier
 import (
 	"slices"
 	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
 
 	"groundlab/engine/lab/verifier"
 	"groundlab/site/internal/chart"
@@ -16,6 +20,51 @@ func ruleName(c *kit.Ctx, rule verifier.Rule) string { return c.Term("metric", s
 
 func ruleColor(rule verifier.Rule) chart.Color {
 	return []chart.Color{chart.Gray, chart.Orange, chart.Blue, chart.Green, chart.Purple, chart.Red}[slices.Index(rules, rule)]
+}
+
+// shownRules reads ui.rules, a list with commas, of which a page offers some. It opens on
+// the ceiling, the vote and the checker's pick.
+func shownRules(c *kit.Ctx, offered []verifier.Rule) []verifier.Rule {
+	among := func(list string) []verifier.Rule {
+		names := strings.Split(list, ",")
+		return slices.DeleteFunc(slices.Clone(offered), func(rule verifier.Rule) bool { return !slices.Contains(names, string(rule)) })
+	}
+	if shown := among(c.UI("rules")); len(shown) > 0 {
+		return shown
+	}
+	return among("pass,majority,prm")
+}
+
+// ruleSwitches add a rule's line to the plot, or take it away.
+func ruleSwitches(c *kit.Ctx, offered, shown []verifier.Rule, more ...g.Node) g.Node {
+	switches := g.Map(offered, func(rule verifier.Rule) g.Node {
+		var after []string
+		for _, other := range offered {
+			if slices.Contains(shown, other) != (other == rule) {
+				after = append(after, string(other))
+			}
+		}
+		return h.Button(h.Type("button"), h.Class("tab"), h.ID("ui-rule-"+string(rule)), kit.Set("ui.rules", strings.Join(after, ",")),
+			kit.Pressed(slices.Contains(shown, rule)), kit.Tip(ruleName(c, rule)), g.Text(switchName(c, rule)))
+	})
+	return kit.Div("tabs", h.Role("group"), h.Aria("label", c.T("best-of-n.show")), switches, g.Group(more))
+}
+
+// switchName is short, unless the page's scores are not of steps or answers.
+func switchName(c *kit.Ctx, rule verifier.Rule) string {
+	if c.Experiment.ID == "rank-samples" {
+		return ruleName(c, rule)
+	}
+	return c.T("curve.rule." + string(rule))
+}
+
+// lineSwitch turns on and off the further lines that ui.name asks for.
+func lineSwitch(c *kit.Ctx, name, label string) g.Node {
+	var next any
+	if !c.UIBool(name) {
+		next = 1
+	}
+	return h.Button(h.Type("button"), h.Class("tab"), h.ID("ui-"+name), kit.Set("ui."+name, next), kit.Pressed(c.UIBool(name)), g.Text(label))
 }
 
 func point(x float64, e verifier.Estimate) chart.Point {

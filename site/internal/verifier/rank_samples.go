@@ -46,7 +46,9 @@ func rankSamplesView(c *kit.Ctx, r *verifier.RankSamples) kit.View {
 			v.Headlines = append(v.Headlines, accuracyHeadline(c, string(rule), last(r.Curve, rule).Estimate))
 		}
 		v.Sections = append(v.Sections, kit.Section{ID: "problem", Title: c.T("rank-samples.steps"), Body: v.Figure})
-		v.Figure = curvePlot(c, r.Curve, rules).Draw(c)
+		offered := append([]verifier.Rule{verifier.Pass}, r.Rules...)
+		shown := shownRules(c, offered)
+		v.Figure = g.Group{curvePlot(c, r.Curve, shown).Draw(c), g.If(!c.Embed && len(offered) > 3, ruleSwitches(c, offered, shown))}
 	}
 	if len(r.Gap) > 1 {
 		v.Sections = append(v.Sections, kit.Section{ID: "gap", Title: c.T("gap.yours"), Body: yourGap(c, r.Gap)})
@@ -114,7 +116,8 @@ func rankSamplesSays(c *kit.Ctx, r *verifier.RankSamples) g.Node {
 	case r.Graded == 1:
 		return c.P("rank-samples.says_one", "right", r.CorrectSamples, "n", last(r.Curve, verifier.Pass).N, "vote", c.T("rank-samples.vote_right."+strconv.FormatBool(r.Majority == 1)))
 	case r.Graded > 0 && scored:
-		return scoreAgainstVote(c, r).Says(c)
+		verdict := scoreAgainstVote(c, r)
+		return c.P("rank-samples.says."+string(verdict.Outcome(c)), "scorer", verdict.NameB, "problems", verdict.N, "scored", verdict.B, "vote", verdict.A)
 	case r.Graded > 0:
 		return c.P("rank-samples.says_unscored", "n", last(r.Curve, verifier.Pass).N, "problems", r.Graded, "single", r.Single, "majority", r.Majority)
 	case !scored:

@@ -7,6 +7,7 @@ import (
 
 	g "maragu.dev/gomponents"
 
+	"groundlab/engine/lab"
 	"groundlab/engine/lab/verifier"
 	"groundlab/site/internal/chart"
 	"groundlab/site/internal/kit"
@@ -18,12 +19,23 @@ func treeSearchPage() kit.Page {
 		Experiment: "tree-search",
 		Knobs:      []string{"budget", "width", "steps", "checker", "generator"},
 		Opens:      "steps=6&generator=1e9",
+		Also:       longerProblems,
 		Presets: []kit.Preset{
 			{ID: "long", Set: "steps=12&budget=4&width=2"},
 			{ID: "weak", Set: "checker=1e9&budget=32"},
 			{ID: "last", Set: "aggregate=last"},
 		},
 	}, treeSearchView)
+}
+
+// longerProblems runs the search once more, on problems twice as long, if no knob has been
+// moved: the default problems are too easy to tell the methods apart.
+func longerProblems(c *kit.Ctx) []kit.Run {
+	moved := func(k lab.Knob) bool { return k.Name != "drawn" && c.Knobs.Value(k.Name) != k.Default }
+	if slices.ContainsFunc(c.Experiment.Knobs, moved) {
+		return nil
+	}
+	return []kit.Run{{Knobs: map[string]string{"steps": strconv.Itoa(2 * c.Knobs.Int("steps")), "drawn": "0"}}}
 }
 
 func methodName(c *kit.Ctx, m verifier.Method) string { return c.Term("metric", string(m)) }
@@ -36,7 +48,7 @@ func treeSearchView(c *kit.Ctx, r *verifier.TreeSearch) kit.View {
 	}
 	accuracy := kit.Columns(difficultyPlot(c, r).Draw(c), budgetPlot(c, r).Draw(c))
 	treeSays, tree := treeView(c, r)
-	v := kit.View{Says: verdict.Says(c), Figure: g.Group{tree, g.If(!c.Embed, kit.Note(treeSays, g.Text(" "), c.P("tree-search.tree_note")))}}
+	v := kit.View{Says: treeSearchSays(c, verdict), Figure: g.Group{tree, g.If(!c.Embed, kit.Note(treeSays, g.Text(" "), c.P("tree-search.tree_note")))}}
 	other := kit.Section{ID: "accuracy", Title: c.Term("table", "by_difficulty"), Body: g.Group{g.El("p", widestGap(c, r)), accuracy}}
 	switch c.UI("view") {
 	case "accuracy":
@@ -44,6 +56,10 @@ func treeSearchView(c *kit.Ctx, r *verifier.TreeSearch) kit.View {
 		v.Figure = accuracy
 	case "tree":
 		v.Says, v.Figure = treeSays, g.Group{tree, g.If(!c.Embed, kit.Note(c.P("tree-search.tree_note")))}
+	default:
+		if !c.Embed { // a slide has room for the tree alone
+			v.Figure = g.Group{solvedBars(c).Draw(c), v.Figure}
+		}
 	}
 	v.Sections = []kit.Section{other, {ID: "verdict", Title: c.T("verifier.luck"), Body: verdict.Card(c, "gap", false)}}
 	for _, row := range r.ByBudget {
@@ -52,6 +68,32 @@ func treeSearchView(c *kit.Ctx, r *verifier.TreeSearch) kit.View {
 		}
 	}
 	return v
+}
+
+func treeSearchSays(c *kit.Ctx, verdict versus.Verdict) g.Node {
+	if len(c.Others) > 0 && verdict.Outcome(c) == versus.Luck {
+		longer := versus.Verdict{Paired: c.Others[0].Value.(*verifier.TreeSearch).Paired}
+		if longer.Outcome(c) == versus.Ahead {
+			return c.P("tree-search.says.longer", "long", c.Others[0].Knobs.Int("steps"), "beam", longer.B, "sampling", longer.A, "steps", c.Knobs.Int("steps"))
+		}
+	}
+	return c.P("tree-search.says."+string(verdict.Outcome(c)), "beam", verdict.B, "sampling", verdict.A)
+}
+
+// solvedBars sets checking at the end beside checking as you go, for each length of problem that was run.
+func solvedBars(c *kit.Ctx) chart.Bars {
+	bars := chart.Bars{
+		ID: "solved", Title: c.T("tree-search.title"), X: chart.Axis{Title: c.T("curve.accuracy"), Format: "pct", Max: 1},
+		Keys: []chart.Key{{Name: c.T("tree-search.at_the_end"), Color: chart.Gray}, {Name: c.T("tree-search.as_you_go"), Color: chart.Blue}},
+	}
+	for _, run := range append([]*lab.Result{c.Result}, c.Others...) {
+		r, steps := run.Value.(*verifier.TreeSearch), run.Knobs.Int("steps")
+		click := g.If(run != c.Result, kit.Set("steps", steps, "drawn", nil))
+		bars.Rows = append(bars.Rows, chart.Row{
+			Label: c.T("tree-search.steps", "n", steps), Bars: []chart.Bar{{Value: r.BestOfN, Click: click}, {Value: r.Beam, Click: click}},
+		})
+	}
+	return bars
 }
 
 // widestGap names the difficulty at which beam search differs most from sampling.
@@ -143,7 +185,7 @@ func treeView(c *kit.Ctx, r *verifier.TreeSearch) (says, figure g.Node) {
 		if answers[m] == r.Drawn.Answer() {
 			sign = "✓ "
 		}
-		tabs = append(tabs, kit.Option{Value: string(m), Label: sign + c.T("tree-search.method."+string(m))})
+		tabs = append(tabs, kit.Option{Value: string(m), Label: sign + c.T("tree-search.way."+string(m))})
 	}
 	says = c.P("tree-search.says_tree", "number", r.DrawnNumber, "method", methodName(c, method), "wasted", wasted, "written", written,
 		"answer", strconv.Itoa(answers[method]), "right", strconv.Itoa(r.Drawn.Answer()))

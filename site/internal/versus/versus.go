@@ -49,6 +49,30 @@ func (v Verdict) Says(c *kit.Ctx) g.Node {
 		"n", v.N, "items", v.Items, "needed", roughly(v.Needed))
 }
 
+// Outcome is how B fared against A, as the end of a message's id.
+type Outcome string
+
+// The outcomes. Two shares that read the same are Level, whatever the test says.
+const (
+	Ahead  Outcome = "ahead"
+	Behind Outcome = "behind"
+	Luck   Outcome = "luck"
+	Level  Outcome = "level"
+)
+
+// Outcome is for a page that words the verdict itself, and gives the two shares in per cent.
+func (v Verdict) Outcome(c *kit.Ctx) Outcome {
+	switch {
+	case c.Num(v.A, "pct") == c.Num(v.B, "pct"):
+		return Level
+	case !v.Decided():
+		return Luck
+	case v.B > v.A:
+		return Ahead
+	}
+	return Behind
+}
+
 // Evidence is small print: the wins, the losses and the test.
 func (v Verdict) Evidence(c *kit.Ctx) g.Node {
 	if v.N < 2 || math.IsNaN(v.P) {

@@ -66,15 +66,21 @@ func judgeView(c *kit.Ctx, r *yours.JudgeResult) kit.View {
 	return view
 }
 
+// fewestLabels is how many it takes to pass a verdict on a judge. With fewer, the
+// interval rests on a label or two of each kind, and one slip would overturn it.
+const fewestLabels = 10
+
 func judgeSays(c *kit.Ctx, r *yours.JudgeResult) g.Node {
 	id := "judge.says"
 	switch {
 	case r.Labelled == 0:
 		id += "_unchecked"
-	case r.AgreementHigh < max(r.Chance, 0.5):
+	case r.Labelled >= fewestLabels && r.AgreementHigh < max(r.Chance, 0.5):
 		id += "_disagrees"
 	case r.Gap != "":
 		id += "_gap_" + r.Gap
+	case r.Labelled < fewestLabels:
+		id += "_few"
 	case r.AgreementLow <= r.Chance && r.Labelled >= 30 && r.Kappa < 0.2:
 		id += "_guessing"
 	case r.RateJudge < r.RateLow || r.RateHigh < r.RateJudge:
@@ -82,7 +88,7 @@ func judgeSays(c *kit.Ctx, r *yours.JudgeResult) g.Node {
 	case !(r.AgreementLow > r.Chance):
 		id += "_unproven"
 	}
-	return c.P(id, "positive", kit.Clip(r.Positive, 30), "judge", r.RateJudge, "labelled", r.Labelled, "rate", r.Rate, "low", r.RateLow, "high", r.RateHigh, "agreement", r.Agreement)
+	return c.P(id, "positive", kit.Clip(r.Positive, 30), "judge", r.RateJudge, "labelled", r.Labelled, "rate", r.Rate, "low", r.RateLow, "high", r.RateHigh, "agreement", r.Agreement, "fewest", fewestLabels)
 }
 
 // rateHeadline gives the corrected rate, if there is one.

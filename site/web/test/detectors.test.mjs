@@ -46,7 +46,7 @@ test("references: a kind opens an example, and stickiness undoes repeated asking
   await page.locator(".citation-kinds button", { hasText: "Misattributed" }).click();
   await shows(page, ".citation", "It is by");
   await preset(page, "stubborn");
-  await shows(page, ".says", "the same answer every time");
+  await shows(page, "#figure", "the same answer every time");
   await settled(page);
   assert.ok((await metric(page, "auroc_direct")) < 0.78);
   await giveBack(page);

@@ -45,7 +45,7 @@ test("the presets show what they promise", async () => {
   await tries("#/solve", "the same blind spot", "every rule picks a wrong one");
   await tries("#/solve", "wrong working", "sees only its answer, 1.00");
   await tries("#/best-of-n", "A weak checker", "Searching harder hurts");
-  await tries("#/best-of-n", "ORM at a PRM's cost", /“PRM, best score” gets .* for 640 step evaluations, .* for 640/);
+  await tries("#/best-of-n", "or the answer?", /checking each step solves .* for 640 steps of work, .* for 640/);
   await tries("#/step-labels", "Long and right", "already falls below");
   await tries("#/tree-search", "Long problems", "For the cost of 4 solutions");
   assert.ok((await metric(page, "beam")) > (await metric(page, "best_of_n")) + 0.1);

@@ -26,6 +26,17 @@ var _ = claim(claims{
 	"diagram.model.says":         onlyFigures,
 	"diagram.checker.says":       onlyFigures,
 
+	"diagram.detectors.says": func(s said) bool {
+		wrong := falseClaims(s)
+		return wrong > 0 && s.number("wrong") == float64(wrong) && s.number("looking") <= s.number("wrong") && s.number("asking") == wavering(s, true)
+	},
+	"diagram.detectors.says_right": func(s said) bool { return falseClaims(s) == 0 },
+	"diagram.answer.says":          onlyFigures,
+	"diagram.claims.says":          onlyFigures,
+	"diagram.again.says":           func(s said) bool { return s.number("flagged") == wavering(s, false) },
+	"diagram.lookup.says":          sameAnswerIsLookedUp,
+	"diagram.marks.says":           onlyFigures,
+
 	"diagram.verifier":         voteIsCommonest,
 	"diagram.problem.says":     onlyFigures,
 	"diagram.samples.says":     onlyFigures,
@@ -50,6 +61,24 @@ func drawnClaims(s said, that func(world.Claim) bool) int {
 	return countWhere(resultOf[grounding.Biography](s).Answer.Claims, that)
 }
 
+func falseClaims(s said) int {
+	return countWhere(resultOf[grounding.SelfCheckResult](s).Answer.Claims, func(c world.Claim) bool { return !c.True })
+}
+
+// wavering counts the claims, or only the false ones, that most of the samples which mention them contradict.
+func wavering(s said, onlyFalse bool) float64 {
+	return float64(countWhere(resultOf[grounding.SelfCheckResult](s).Grid, func(row grounding.GridRow) bool {
+		differing := countWhere(row.Values, func(v string) bool { return v != "" && v != row.Claim.Value })
+		return differing > countWhere(row.Values, func(v string) bool { return v == row.Claim.Value }) && !(onlyFalse && row.True)
+	}))
+}
+
+func sameAnswerIsLookedUp(s said) bool {
+	revised := s.Others[0].Value.(*grounding.RARRResult)
+	edited := countWhere(revised.Edits, func(e grounding.RevisedClaim) bool { return e.After != e.Before })
+	return revised.Answer.Text() == resultOf[grounding.SelfCheckResult](s).Answer.Text() && s.number("flagged") == float64(edited)
+}
+
 func voteIsCommonest(s said) bool {
 	votes, most := map[string]int{}, 0
 	for _, c := range resultOf[verifier.Solve](s).Candidates {
@@ -61,11 +90,11 @@ func voteIsCommonest(s said) bool {
 }
 
 func TestWhatADiagramSaysIsTrue(t *testing.T) {
-	for _, name := range []string{"grounding", "verifier", "audit"} {
+	for _, name := range []string{"grounding", "detectors", "verifier", "audit"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			app, _ := New(nil)
-			page, _ := diagram.Page(name)
+			page := diagram.Page(name)
 			links := []link.Link{link.Parse("?" + page.Opens)}
 			for draw := range *draws {
 				links = append(links, randomLink(page, draw))

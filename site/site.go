@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"groundlab/engine/input"
@@ -20,6 +21,7 @@ import (
 	"groundlab/site/internal/panel"
 	"groundlab/site/internal/runner"
 	"groundlab/site/internal/screen"
+	"groundlab/site/internal/track"
 	"groundlab/site/internal/work"
 	"groundlab/site/internal/workspace"
 )
@@ -97,9 +99,22 @@ func (r Request) ctx() *kit.Ctx {
 	if strings.HasPrefix(r.Lang, string(text.Chinese)) {
 		lang = text.Chinese
 	}
-	c := kit.NewCtx(link.Parse(r.Link), lang, r.Narrow)
+	c := kit.NewCtx(migrated(link.Parse(r.Link)), lang, r.Narrow)
 	c.Base, c.Halt, c.Listener = r.Base, kit.Halt(r.Halt), r.listener
 	return c
+}
+
+// migrated takes a stored link to the home page's biography, which generate now shows, to that page.
+func migrated(l link.Link) link.Link {
+	ofBiography := func(name string) bool {
+		generate, _ := lab.Find("generate")
+		_, isKnob := generate.Knob(name)
+		return isKnob || name == "ui.reveal" || name == "ui.guess"
+	}
+	if l.Path != "" || !slices.ContainsFunc(l.Names(), ofBiography) {
+		return l
+	}
+	return link.Parse("generate?entity=29").Merge(l)
 }
 
 // route declares the runs of a link's screen, and returns what draws it.
@@ -107,8 +122,11 @@ func route(c *kit.Ctx, sources panel.Sources) screen.Drawing {
 	if id, ok := strings.CutPrefix(c.Link.Path, "lesson/"); ok {
 		return course.Lesson(c, sources, id)
 	}
-	if id, ok := strings.CutPrefix(c.Link.Path, "lab/"); ok {
-		return screen.Lab(c, sources, id)
+	if id, ok := strings.CutPrefix(c.Link.Path, track.Path); ok {
+		return screen.Track(c, sources, id)
+	}
+	if id, ok := strings.CutPrefix(c.Link.Path, track.DeckPath); ok {
+		return screen.Deck(c, id)
 	}
 	if page, ok := pages.Find(c.Link.Path); ok {
 		return screen.Experiment(c, sources, page)
@@ -134,6 +152,9 @@ func (a *App) Render(ctx context.Context, r Request) (Frame, error) {
 	}
 	show := r.Meanwhile
 	r.streams = show != nil
+	if a.sent.Blank() && link.Parse(r.Link).Path == "" {
+		r.Meanwhile = nil // the build has drawn the home page, results and all
+	}
 	for {
 		d, err := a.draw(ctx, r)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"groundlab/engine/input"
+	"groundlab/engine/internal/read"
 	"groundlab/engine/lab/internal/archive"
 )
 
@@ -15,4 +16,15 @@ func Recognises(e Experiment, f input.File) bool {
 	}
 	members, _, _ := archive.Unzip([]input.File{f}) // a run reports what is wrong with a zip
 	return slices.ContainsFunc(members, func(m input.File) bool { return slices.Contains(e.Accepts, m.Ext()) && e.Recognises(m) })
+}
+
+// Fields names a table's columns, or the keys of a JSON file's first record. Any other file has none.
+func Fields(f input.File) []string {
+	switch {
+	case slices.Contains(read.TableExtensions(), f.Ext()):
+		return read.Columns(f)
+	case slices.Contains(read.RecordExtensions(), f.Ext()):
+		return read.Keys(f)
+	}
+	return nil
 }

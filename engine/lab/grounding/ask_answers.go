@@ -70,6 +70,9 @@ type AskAnswer struct {
 	given    world.Value // the value that decided the outcome, if the world has it
 }
 
+// Passages are those that the question's prompt holds.
+func (a AskAnswer) Passages() []*world.Passage { return a.question.context }
+
 // AskSample is a further reply to a question, which is numbered as in the answers.
 type AskSample struct {
 	Question int      `json:"question"`

@@ -18,12 +18,12 @@ import (
 	"groundlab/site/internal/link"
 )
 
-// Page is the page as a lab lists it, which opens on one of that lab's tasks.
-func Page(opens string) kit.Page {
+// Page is the page of every task.
+func Page() kit.Page {
 	page := kit.Page{
-		Experiment: challenge.ID, Opens: "task=" + opens, Knobs: []string{"task", "seed", "worlds"},
+		Experiment: challenge.ID, Knobs: []string{"task", "seed", "worlds"},
 		Typed: []string{kit.CodeKnob}, Hidden: []string{kit.CodeKnob}, Takes: kit.OneFile, Says: []string{"challenge.file_wins"},
-		Code: taskOf, Desk: desk, Stopped: stopped,
+		Code: TaskOf, Desk: desk, Stopped: stopped,
 	}
 	for _, name := range task.Names() {
 		page.Presets = append(page.Presets, kit.Preset{ID: name, Set: "task=" + name})
@@ -31,8 +31,8 @@ func Page(opens string) kit.Page {
 	return kit.Define(page, view)
 }
 
-// taskOf reads a link's task as the knob does.
-func taskOf(l link.Link) string {
+// TaskOf reads a link's task as the knob does.
+func TaskOf(l link.Link) string {
 	if name := strings.ToLower(strings.TrimSpace(l.Get("task"))); slices.Contains(task.Names(), name) {
 		return name
 	}

@@ -9,9 +9,9 @@ import (
 	"groundlab/engine/lesson"
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
-	"groundlab/site/internal/pages"
 	"groundlab/site/internal/panel"
 	"groundlab/site/internal/screen"
+	"groundlab/site/internal/track"
 )
 
 // Overview is the screen of #/lessons: the lessons, and the glossary.
@@ -26,26 +26,32 @@ func Overview(c *kit.Ctx, sources panel.Sources) screen.Drawing {
 func index(c *kit.Ctx, all []progress) screen.Screen {
 	var cards, terms g.Group
 	state := "ready"
-	for i, p := range all {
-		cards = append(cards, p.card(i+1))
-		if p.state() != "ready" {
-			state = p.state()
+	for _, t := range track.All {
+		var own g.Group
+		for _, id := range t.Lessons {
+			p := all[slices.IndexFunc(all, func(p progress) bool { return p.ID == id })]
+			own = append(own, p.card())
+			if p.state() != "ready" {
+				state = p.state()
+			}
 		}
+		name := h.A(h.Href(c.Link.To(track.Path+t.ID).String()), g.Text(c.T("track."+t.ID)))
+		cards = append(cards, h.Section(h.Class("lab-"+t.ID), h.H2(g.Text(c.T("track.number", "n", t.Number())+" · "), name), kit.Div("lesson-cards", own)))
 	}
-	for _, l := range pages.Labs() {
-		terms = append(terms, kit.Div("lab-"+l.ID, h.H3(g.Text(c.T("lab."+l.ID))), c.Glossary(l.ID)))
+	for _, id := range []string{"grounding", "verifier", "audit"} {
+		terms = append(terms, kit.Div("lab-"+id, h.H3(g.Text(c.T("lab."+id))), c.Glossary(id)))
 	}
 	title, answers := c.T("course.title"), c.Link.Only(link.IsProgress)
 	return screen.Screen{Title: title, Lab: "lessons", State: state, Link: c.Link, Main: kit.Div("course",
 		kit.Div("intro", h.H1(g.Text(title)), h.P(h.Class("lead"), c.P("course.lead"))),
-		kit.Region("lesson-cards", kit.Div("lesson-cards", h.ID("lesson-cards"), cards)),
+		kit.Region("lesson-cards", kit.Div("lesson-tracks", h.ID("lesson-cards"), cards)),
 		kit.Region("enrol", kit.Div("card enrol", h.ID("enrol"), studentBox(c), kit.Note(g.Text(c.T("course.student_help")+" "+c.T("course.practice"))),
 			g.If(len(answers.Names()) > 0, c.Copy(c.T("course.copy"), c.Base+c.Link.ToCourse("lessons").Merge(answers).String(), h.ID("copy-work"))))),
 		h.Section(h.Class("card glossary"), h.ID("glossary"), h.H2(g.Text(c.T("course.glossary"))), terms))}
 }
 
 // card leads to the lesson's first stop that is not done.
-func (p progress) card(number int) g.Node {
+func (p progress) card() g.Node {
 	stops := p.stops()
 	left := slices.DeleteFunc(p.stops()[p.count(theExample):], p.done) // the end is always left
 	tasks := len(p.Steps) + len(p.keys) + p.count(theChallenge)
@@ -54,9 +60,8 @@ func (p progress) card(number int) g.Node {
 	if done == 0 {
 		words, next = "course.start", stops[0]
 	}
-	return h.Section(h.Class("card lesson-card lab-"+labOf(p.Lesson)),
-		h.P(h.Class("eyebrow"), g.Text(p.T("course.number", "n", number, "lab", p.T("lab."+labOf(p.Lesson))))),
-		h.H2(g.Text(p.Title.In(p.Lang))), h.P(g.Text(p.Lead.In(p.Lang))),
+	return kit.Div("card lesson-card",
+		h.H3(g.Text(p.Title.In(p.Lang))), h.P(g.Text(p.Lead.In(p.Lang))),
 		kit.Note(g.Text(p.T("course.size", "steps", len(p.Steps), "exercises", len(p.keys)))),
 		kit.Row(h.A(h.ID("start-"+p.ID), h.Class("button primary"), h.Href(p.href(next)), kit.Reveal("guide"), g.Text(p.T(words))),
 			g.If(done > 0, g.Group{kit.Meter(kit.Good, float64(done)/float64(tasks)), kit.Span("note", g.Text(p.T("course.done", "n", done, "of", tasks)))})))

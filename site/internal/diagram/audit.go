@@ -68,11 +68,11 @@ func auditView(c *kit.Ctx, r *audit.Audit) kit.View {
 		guard = "diagram.guard.says_off"
 	}
 	return draw(c, c.P(whole, "slips", len(slips), "facts", len(run.Facts)), nil,
-		stage{"agent", c.Link.To("chat").String(), c.P("diagram.agent.says"), []row{{h.Strong(g.Text(c.T("diagram.agent.text"))), kit.Info, nil}}},
-		stage{"tools", c.Href("dataset"), c.P("diagram.tools.says", "n", len(run.Steps), "shown", len(calls)), calls},
-		stage{"facts", c.Href("replay"), c.P("diagram.facts.says", "n", len(run.Facts)), facts},
-		stage{"draft", c.Href("memory"), c.P("diagram.draft.says"), stated},
-		stage{"guard", c.Href("audit"), c.P(guard), guarded})
+		stage{"agent", []string{"chat"}, c.P("diagram.agent.says"), []row{{h.Strong(g.Text(c.T("diagram.agent.text"))), kit.Info, nil}}},
+		stage{"tools", []string{"rules"}, c.P("diagram.tools.says", "n", len(run.Steps), "shown", len(calls)), calls},
+		stage{"facts", []string{"memory"}, c.P("diagram.facts.says", "n", len(run.Facts)), facts},
+		stage{"draft", nil, c.P("diagram.draft.says"), stated},
+		stage{"guard", []string{"audit"}, c.P(guard), guarded})
 }
 
 // unfounded words a number or a citation that comes from none of the facts drawn.

@@ -1,4 +1,4 @@
-// Package diagram draws each lab's mechanism, with an example flowing through it.
+// Package diagram draws each track's map: a mechanism with an example flowing through it, and the stops that open its parts.
 package diagram
 
 import (
@@ -10,15 +10,13 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"groundlab/site/internal/kit"
+	"groundlab/site/internal/pages"
+	"groundlab/site/internal/track"
 )
 
-// Page returns a lab's diagram, as a page of the experiment that gives its example.
-func Page(lab string) (kit.Page, bool) {
-	declare, found := map[string]func() kit.Page{"grounding": groundingPage, "verifier": verifierPage, "audit": auditPage}[lab]
-	if !found {
-		return kit.Page{}, false
-	}
-	return declare(), true
+// Page returns a track's map, as a page of the experiment that gives its example.
+func Page(track string) kit.Page {
+	return map[string]func() kit.Page{"grounding": groundingPage, "detectors": detectorsPage, "verifier": verifierPage, "audit": auditPage}[track]()
 }
 
 // readingTime is how long Play rests on a stage.
@@ -26,10 +24,10 @@ const readingTime = 3500 * time.Millisecond
 
 // stage is one part of a mechanism. Its title is the message diagram.ID.
 type stage struct {
-	id   string
-	href string // the page that is about it
-	says g.Node
-	rows []row
+	id    string
+	stops []string // the experiments that are about it
+	says  g.Node
+	rows  []row
 }
 
 // row is one thing that a stage holds. A wire runs to it from each row of the
@@ -62,14 +60,21 @@ func draw(c *kit.Ctx, whole g.Node, another g.Node, stages ...stage) kit.View {
 			incoming = wires(len(stages[i-1].rows), s.rows)
 		}
 		parts = append(parts, h.Li(h.Class(class),
-			h.A(h.Class("flow-title"), h.Href(s.href), kit.Span("flow-number", g.Text(strconv.Itoa(i+1))), g.Text(c.T("diagram."+s.id))),
+			kit.Span("flow-title", g.Text(c.T("diagram."+s.id))),
 			incoming, kit.Div("flow-rows", g.Map(s.rows, func(r row) g.Node {
 				return h.Div(kit.Div("flow-item "+string(r.tone), r.words))
-			}))))
+			})), g.If(!c.Embed, kit.Div("flow-stops", g.Attr("data-unsaved"), g.Map(s.stops, func(id string) g.Node { return toStop(c, id) })))))
 	}
 	v.Figure = g.Group{h.Ol(h.Class("flow"), parts),
 		kit.Div("row spread", g.Attr("data-unsaved"), c.Player("ui.stage", at, 1, last+1, 1, readingTime), another)}
 	return v
+}
+
+// toStop is a link with the stop's number in its track.
+func toStop(c *kit.Ctx, id string) g.Node {
+	t, _ := track.OfPage(id)
+	return h.A(h.Href(c.Link.To(id).Merge(pages.Opening(id)).String()),
+		kit.Span("trail-sign", h.Aria("hidden", "true"), g.Text(strconv.Itoa(t.StopOf(id)+1))), g.Text(c.T(id+".nav")))
 }
 
 // wires joins two stages, whose rows each share the same height evenly.

@@ -63,11 +63,11 @@ func groundingView(c *kit.Ctx, b *grounding.Biography) kit.View {
 	n := len(b.Answer.Claims)
 	return draw(c, c.P(whole, "name", name, "n", n, "wrong", wrong, "slipped", slipped),
 		kit.Button(c.T("generate.another"), h.ID("another"), kit.Set("entity", (b.Answer.Entity+37)%len(b.World.Entities))),
-		stage{"question", c.Href("world"), c.P("diagram.question.says", "name", name), []row{{h.Strong(g.Text(asked)), kit.Info, nil}}},
-		stage{"retriever", c.Href("retrieve", "query", name), c.P(retrieved, "n", len(context), "of", len(b.World.Passages)), passages},
-		stage{"prompt", c.Href("factuality"), c.P(prompted), []row{{prompt, kit.Info, every(len(passages))}}},
-		stage{"model", c.Href("generate"), c.P("diagram.model.says", "n", n), claims},
-		stage{"checker", c.Link.To("nli").String(), c.P("diagram.checker.says", "grounded", grounded, "n", n), verdicts})
+		stage{"question", nil, c.P("diagram.question.says", "name", name), []row{{h.Strong(g.Text(asked)), kit.Info, nil}}},
+		stage{"retriever", []string{"retrieve"}, c.P(retrieved, "n", len(context), "of", len(b.World.Passages)), passages},
+		stage{"prompt", []string{"ask"}, c.P(prompted), []row{{prompt, kit.Info, every(len(passages))}}},
+		stage{"model", []string{"train"}, c.P("diagram.model.says", "n", n), claims},
+		stage{"checker", []string{"factuality"}, c.P("diagram.checker.says", "grounded", grounded, "n", n), verdicts})
 }
 
 // checked sets what a checker can see beside the truth, which it cannot.

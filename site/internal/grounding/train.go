@@ -85,6 +85,15 @@ const (
 	lucky
 )
 
+func markKinds(c *kit.Ctx) []chart.DotKind {
+	return []chart.DotKind{
+		learnt:    {Name: c.T("train.mark.learnt"), Color: chart.Teal},
+		forgotten: {Name: c.T("train.mark.forgotten"), Color: chart.Orange},
+		madeUp:    {Name: c.T("train.mark.made_up"), Color: chart.Red, Round: true},
+		lucky:     {Name: c.T("train.mark.lucky"), Color: chart.Gray, Round: true},
+	}
+}
+
 func markOf(f grounding.Recollection) int {
 	switch {
 	case f.Mentions > 0 && f.Right:
@@ -108,12 +117,7 @@ func knowledgeGrid(c *kit.Ctx, r *grounding.TrainResult) g.Node {
 	}
 	grid := chart.DotGrid{
 		ID: "knowledge", Title: c.T("train.grid"), Above: c.T("train.grid.above"), Below: c.T("train.grid.below"),
-		Kinds: []chart.DotKind{
-			learnt:    {Name: c.T("train.mark.learnt"), Color: chart.Teal},
-			forgotten: {Name: c.T("train.mark.forgotten"), Color: chart.Orange},
-			madeUp:    {Name: c.T("train.mark.made_up"), Color: chart.Red, Round: true},
-			lucky:     {Name: c.T("train.mark.lucky"), Color: chart.Gray, Round: true},
-		},
+		Kinds: markKinds(c),
 	}
 	if c.Narrow {
 		grid.Above, grid.Below = c.T("train.grid.above_short"), c.T("train.grid.below_short")
@@ -170,6 +174,12 @@ func interviewCard(c *kit.Ctx, r *grounding.TrainResult) g.Node {
 }
 
 func answerRow(c *kit.Ctx, best grounding.Guess, facts []grounding.Recollection, open bool) g.Node {
+	class, cells := recollection(c, best, facts)
+	return h.Button(h.Type("button"), h.Class(class), kit.Pressed(open), kit.Set("ui.fact", int(best.Relation)), cells)
+}
+
+// recollection gives the classes and the content of one answer's row.
+func recollection(c *kit.Ctx, best grounding.Guess, facts []grounding.Recollection) (string, g.Node) {
 	mark, sign := madeUp, "✗"
 	if facts != nil {
 		mark = markOf(facts[best.Relation])
@@ -178,9 +188,9 @@ func answerRow(c *kit.Ctx, best grounding.Guess, facts []grounding.Recollection,
 		sign = "✓"
 	}
 	class := [...]string{learnt: "learnt", forgotten: "forgotten", madeUp: "made-up", lucky: "lucky"}[mark]
-	return h.Button(h.Type("button"), h.Class("recollection "+class), kit.Level(best.Probability), kit.Pressed(open), kit.Set("ui.fact", int(best.Relation)),
+	return "recollection " + class, g.Group{kit.Level(best.Probability),
 		kit.Span("note", g.Text(c.T("train.fact."+best.Relation.String()))),
-		h.Span(h.Lang("en"), h.B(g.Text(sign+" ")), g.Text(best.Value.String())), h.Span(g.Text(c.Num(best.Probability, "pct0"))))
+		h.Span(h.Lang("en"), h.B(g.Text(sign+" ")), g.Text(best.Value.String())), h.Span(g.Text(c.Num(best.Probability, "pct0")))}
 }
 
 func runnersUp(c *kit.Ctx, guesses []grounding.Guess, facts []grounding.Recollection) g.Node {

@@ -72,6 +72,9 @@ func (s Sheet) find(id string) Sheet {
 	return Sheet{}
 }
 
+// Blank reports a sheet on which nothing has been drawn.
+func (s Sheet) Blank() bool { return s.outline == "" && s.regions == nil }
+
 // HTML gives the sheet with its regions in their places.
 func (s Sheet) HTML() string {
 	var html strings.Builder

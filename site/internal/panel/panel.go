@@ -184,7 +184,7 @@ func (p *Panel) Draw() {
 // computed, and under an error that the user is only typing through.
 func (p *Panel) mayKeepLast(err error) bool {
 	last := p.Last
-	if last == nil || last.Experiment.ID != p.Experiment.ID || last.Experiment.Of != p.Experiment.Of || last.Own != p.Own || p.Lacks != "" {
+	if last == nil || last.Link.Path != p.Link.Path || last.Experiment.ID != p.Experiment.ID || last.Experiment.Of != p.Experiment.Of || last.Own != p.Own || p.Lacks != "" {
 		return false
 	}
 	return err == nil || slices.ContainsFunc(p.Page.HalfTyped, func(start string) bool { return strings.HasPrefix(text.Of(err).ID, start) })

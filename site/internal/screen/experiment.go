@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"groundlab/engine/text"
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
-	"groundlab/site/internal/pages"
 	"groundlab/site/internal/panel"
 )
 
@@ -24,8 +22,8 @@ func Experiment(c *kit.Ctx, sources panel.Sources, page kit.Page) Drawing {
 func experiment(c *kit.Ctx, s *panel.Panel) Screen {
 	s.Draw()
 	id := s.Page.Experiment
-	heading := pages.HeadingAt(cmp.Or(s.Experiment.Of, id), c.Link)
-	out := Screen{Title: c.T(id + ".title"), Lab: heading.ID, State: s.State(), Link: s.Marked(), Panel: s}
+	w := locate(s)
+	out := Screen{Title: c.T(id + ".title"), Lab: w.heading(), State: s.State(), Link: s.Marked(), Panel: s}
 	if s.Lacks == "" {
 		out.Link = out.Link.Merge(s.Settings())
 	}
@@ -36,11 +34,12 @@ func experiment(c *kit.Ctx, s *panel.Panel) Screen {
 	prose := c.Glossed(s.Experiment.Lab)
 	words := string(c.Lang) + " " + s.Experiment.Lab + " " + id
 	out.Main = g.Group{
-		siblings(c, heading),
-		kit.Div("intro", h.H1(g.Text(out.Title)), h.P(h.Class("lead"), prose.P(id+".lead"))),
+		trail(c, w),
+		kit.Div("intro", h.H1(g.Text(out.Title)), folded(c, w), h.P(h.Class("lead"), prose.P(id+".lead"))),
 		presets(s),
 		kit.Div("stage", s.Desk(), s.Picture(), h.Aside(h.Class("side"), h.Aria("label", c.T("site.knobs")), side(s)),
 			kit.Div("below", s.ReadingCard(), share(s, out.Title), s.Sections(), kit.Still("how", words, func() g.Node { return how(prose, id) }), data(s))),
+		onward(c, w),
 		kit.Still("terms", words, prose.Meanings),
 	}
 	return out
@@ -55,22 +54,6 @@ func side(s *panel.Panel) g.Node {
 		return g.Group{knobs(s), modelCard(s), files(s)}
 	}
 	return g.Group{files(s), knobs(s), modelCard(s)}
-}
-
-// siblings is the row of a heading's pages. A page with a .group message starts a group.
-func siblings(c *kit.Ctx, heading pages.Heading) g.Node {
-	entry := func(id string, to link.Link) g.Node {
-		return h.A(h.Href(to.String()), g.If(to.Path == c.Link.Path, h.Aria("current", "page")), g.Text(c.T(id+".nav")))
-	}
-	first, last := entry(pages.YourData, c.Link.To(pages.YourData)), g.Node(nil)
-	if heading.ID != pages.YourData {
-		sweeps := map[string]string{"verifier": "?of=best-of-n&over=checker", "audit": "?of=audit&over=min_score"}
-		first, last = entry("lab", c.Link.To(labPath+heading.ID)), entry("sweep", c.Link.To("sweep").Merge(link.Parse(sweeps[heading.ID])))
-	}
-	return h.Nav(h.Class("siblings"), h.Aria("label", c.T("site.experiments")), first, g.Map(heading.Pages, func(p kit.Page) g.Node {
-		group := p.Experiment + ".group"
-		return g.Group{g.If(c.Has(group), h.Span(g.Text(c.T(group)))), entry(p.Experiment, opening(c, p))}
-	}), last)
 }
 
 func presets(s *panel.Panel) g.Node {

@@ -10,12 +10,13 @@ import (
 	"groundlab/site/internal/link"
 	"groundlab/site/internal/pages"
 	"groundlab/site/internal/panel"
+	"groundlab/site/internal/track"
 )
 
 // Screen is what a link shows.
 type Screen struct {
 	Title string
-	// Lab is the header's current entry: a heading's id, "lessons", or "".
+	// Lab is the header's current entry: a track's id, "data", "lessons", or "".
 	Lab  string
 	Main g.Node
 	// State is "ready", "busy" or "error".
@@ -35,31 +36,32 @@ func NotFound(c *kit.Ctx) Drawing {
 		title := c.T("site.not_found")
 		return Screen{Title: title, State: "error", Link: c.Link, Main: g.Group{
 			kit.Div("intro", h.H1(g.Text(title)), h.P(h.Class("lead"), h.Role("alert"), c.P("site.not_found.lead", "path", kit.Clip(c.Link.Path, 60)))),
-			labCards(c),
+			trackCards(c),
 		}}
 	}
 }
 
-// opening is the link by which a menu leads to a page.
-func opening(c *kit.Ctx, page kit.Page) link.Link {
-	return c.Link.To(page.Experiment).Merge(link.Parse("?" + page.Opens))
-}
-
 // Page puts the header and footer around a screen. A slide has neither.
 func Page(c *kit.Ctx, s Screen, sources panel.Sources) g.Node {
-	main := h.Main(h.ID("main"), h.TabIndex("-1"), h.Class("lab-"+s.Lab), s.Main)
+	content, bar := s.Main, g.Node(nil)
+	if t, at, inDeck := track.InDeck(c.Link); inDeck {
+		bar = deckBar(c, t, at)
+	}
+	if c.Embed && s.Lab == "lessons" {
+		content = kit.Div("slide lesson-slide", h.ID("slide"), content)
+	}
+	main := h.Main(h.ID("main"), h.TabIndex("-1"), h.Class("lab-"+s.Lab), content)
 	if c.Embed {
-		return g.Group{main, workNotices(c, sources), working(c)}
+		return g.Group{main, bar, workNotices(c, sources), working(c)}
 	}
 	return g.Group{header(c, s.Lab, hasWork(sources)), workNotices(c, sources), main, footer(c), working(c)}
 }
 
 func header(c *kit.Ctx, current string, hasWork bool) g.Node {
-	entry := func(id string, to link.Link) g.Node {
-		return h.A(h.Class("lab-"+id), h.Href(to.String()), g.If(id == current, h.Aria("current", "true")), g.Text(c.T("lab."+id)))
+	entry := func(id, words, path string) g.Node {
+		return h.A(h.Class("lab-"+id), href(c, link.Link{Path: path}), g.If(id == current, h.Aria("current", "true")), g.Text(c.T(words)))
 	}
 	toWork := h.A(h.Href(c.Link.To(pages.YourWork).String()), g.Text(c.T("work.title")))
-	other := map[bool]string{true: "zh", false: "en"}[c.Lang == "en"]
 	theme := func(name string) g.Node {
 		return h.Button(h.Type("button"), h.Class("icon to-"+name), kit.Set("theme", name), h.Aria("label", c.T("site.theme."+name)))
 	}
@@ -67,9 +69,15 @@ func header(c *kit.Ctx, current string, hasWork bool) g.Node {
 		kit.Quiet(c.T("site.skip"), h.ID("skip"), g.Attr("data-action", "skip")),
 		h.A(h.Class("brand"), h.Href(c.Link.To("").String()), g.Text("groundlab")),
 		h.Nav(h.Class("labs"), h.Aria("label", c.T("site.labs")),
-			g.Map(pages.Labs(), func(l pages.Heading) g.Node { return entry(l.ID, c.Link.To(labPath+l.ID)) }),
-			entry(pages.YourData, c.Link.To(pages.YourData)), entry("lessons", c.Link.ToCourse("lessons"))),
-		kit.Div("switches", kit.Part("to-work", "to-work", g.If(hasWork, toWork)), kit.Quiet(c.T("site.other_language"), h.ID("language"), h.Lang(other), kit.Set("lang", other)), theme("dark"), theme("light")))
+			g.Map(track.All, func(t track.Track) g.Node { return entry(t.ID, "track."+t.ID+".nav", track.Path+t.ID) }),
+			entry(pages.YourData, "lab.data", pages.YourData)),
+		kit.Div("switches", kit.Part("to-work", "to-work", g.If(hasWork, toWork)), entry("lessons", "lab.lessons", "lessons"),
+			languageSwitch(c), theme("dark"), theme("light")))
+}
+
+func languageSwitch(c *kit.Ctx) g.Node {
+	other := map[bool]string{true: "zh", false: "en"}[c.Lang == "en"]
+	return kit.Quiet(c.T("site.other_language"), h.ID("language"), h.Lang(other), kit.Set("lang", other))
 }
 
 func footer(c *kit.Ctx) g.Node {

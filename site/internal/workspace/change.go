@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -52,7 +53,7 @@ func gather(experiment string, files []input.File) (items []*item) {
 			named[name] = &item{name: name, givenTo: experiment}
 			items = append(items, named[name])
 		}
-		named[name].files = append(named[name].files, &file{f, map[string]bool{}, RecordedRuns(f)})
+		named[name].files = append(named[name].files, newFile(f))
 	}
 	return items
 }
@@ -95,7 +96,7 @@ func (w *Workspace) Use(experiment string, names []string, together bool) {
 			for _, it := range w.where(func(it *item) bool { return it.name == name && it.givenTo == "" }) {
 				it.aside = false
 			}
-		} else if it := w.find(e, name); it != nil {
+		} else if it := cmp.Or(w.find(e, name), w.newest(name)); it != nil {
 			given = append(given, &item{name: name, files: it.files, givenTo: experiment, subject: it.subject})
 		}
 	}

@@ -6,6 +6,7 @@ package workspace
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"groundlab/engine/input"
 	"groundlab/engine/lab"
@@ -40,6 +41,11 @@ type file struct {
 	recognised map[string]bool
 	// recorded lists the runs of a model's recording, and is nil for any other file.
 	recorded []model.Run
+	fields   func() []string
+}
+
+func newFile(f input.File) *file {
+	return &file{f, map[string]bool{}, RecordedRuns(f), sync.OnceValue(func() []string { return lab.Fields(f) })}
 }
 
 // Shelf names the pages that share their files.

@@ -1,6 +1,7 @@
 // Turns clicks and edits into changes of the link or the work. What each control does is
 // in its data attributes, which package kit writes.
 import { changed, changesOf, split } from "./address";
+import { toggleFullScreen, turnSlides } from "./clicker";
 import { saveFigure } from "./figure";
 import { listenForKeys } from "./keys";
 import { connect, connectClassifier, submitModelForm } from "./model";
@@ -12,6 +13,7 @@ import { fileRead, showWork, templateText } from "./state";
 export function listen(session: Session): void {
   const { app } = session;
   listenForKeys(app);
+  turnSlides();
   app.addEventListener("click", (event) => {
     submit(session, event);
     click(session, event);
@@ -157,5 +159,6 @@ function act(session: Session, action: string, target: HTMLElement): void {
   if (action === "again") session.render();
   if (action === "embed-script") save("embed.js", new Blob([templateText("embed-js")]));
   if (action === "offline") void fileRead.then(saveOffline);
+  if (action === "full-screen") toggleFullScreen().catch(toast);
   if (action === "skip") document.getElementById("main")?.focus();
 }

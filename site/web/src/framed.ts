@@ -2,7 +2,8 @@
 // answers the deck's messages.
 import { changed, split } from "./address";
 import { run } from "./api";
-import { DECK_KEYS, fieldsOf, isLink, type ToDeck } from "./deck-protocol";
+import { onClicker } from "./clicker";
+import { fieldsOf, isLink, type ToDeck } from "./deck-protocol";
 import type { Change } from "./protocol";
 import type { Session } from "./session";
 
@@ -13,7 +14,8 @@ const LEAST_ZOOM = 0.62;
 export function fit(): void {
   const slide = document.getElementById("slide");
   if (!slide) return;
-  const excess = (): number => slide.getBoundingClientRect().height / (innerHeight + 0.5);
+  const room = innerHeight - (document.getElementById("deck-bar")?.offsetHeight ?? 0);
+  const excess = (): number => slide.getBoundingClientRect().height / (room + 0.5);
   slide.classList.remove("tight");
   let zoom = 1;
   slide.style.setProperty("--zoom", "1");
@@ -27,39 +29,6 @@ export function fit(): void {
 /** The deck's origin is unknown, as it may be a file. Nothing private is ever sent. */
 function tell(message: ToDeck): void {
   parent.postMessage(message, "*");
-}
-
-/**
- * Reports whether the focused element has its own use for a key. A control that was
- * clicked keeps the focus, and the next arrow is then a clicker's. So only a text box,
- * or what the Tab key led to, takes arrows and Space.
- */
-function uses(target: Element, key: string, tabbed: boolean): boolean {
-  if (key.startsWith("Page")) return false;
-  if (target.matches("textarea, input:is([type=text], [type=search])")) return true;
-  const clicks = key === " " || key.startsWith("Arrow");
-  if (clicks && !tabbed) return false;
-  if (target.matches("input[type=checkbox], button, summary")) return key === " ";
-  if (target.matches("input[type=range], svg")) return key.startsWith("Arrow");
-  return target.matches("input, select");
-}
-
-function handOverKeys(): void {
-  let tabbed = false;
-  const onKey = (event: KeyboardEvent): void => {
-    if (event.key === "Tab") tabbed = true;
-    const plain = event.type === "keydown" && !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (!plain || !DECK_KEYS.has(event.key) || uses(event.target as Element, event.key, tabbed)) return;
-    if (!document.documentElement.hasAttribute("data-embed")) return; // a whole page needs them to scroll
-    event.preventDefault();
-    event.stopPropagation();
-    tell({ groundlab: 1, type: "key", key: event.key, shiftKey: event.shiftKey });
-  };
-  addEventListener("keydown", onKey, true);
-  addEventListener("keyup", onKey, true); // all that a frame hears of the Tab that enters it
-  addEventListener("pointerdown", () => {
-    tabbed = false;
-  });
 }
 
 function isKnobValue(value: unknown): boolean {
@@ -100,7 +69,7 @@ export function serveDeck(session: Session): void {
       void answer(session, m.id);
     }
   });
-  handOverKeys();
+  onClicker(({ key, shiftKey }) => tell({ groundlab: 1, type: "key", key, shiftKey }), "#app:not(:has(#deck-bar))");
   session.afterFrame.push(({ state, link }) => {
     if (state !== "busy" && !session.work.begun) tell({ groundlab: 1, type: "state", state, link });
   });

@@ -147,11 +147,6 @@ export class Session implements Listener {
       scrollTo(0, 0);
       if (document.hasFocus()) document.getElementById("main")?.focus({ preventScroll: true });
     }
-    const tab = path !== this.path && this.app.querySelector(".siblings [aria-current]");
-    if (tab) {
-      const { left, right } = tab.getBoundingClientRect();
-      tab.parentElement?.scrollBy((left + right - innerWidth) / 2, 0); // scrollIntoView would move a parent page too
-    }
     this.path = path;
     if (frame.state === "busy" || !this.reveal) return;
     const target = document.getElementById(this.reveal);

@@ -5,18 +5,18 @@ import { borrow, browser, giveBack, test } from "./suite.mjs";
 
 const hash = (page) => new URL(page.url()).hash;
 
-test("a student guesses on the home page, and the truth stays hidden until revealed", async () => {
-  const page = await open(browser);
+test("a student guesses at a biography, and the truth stays hidden until revealed", async () => {
+  const page = await borrow("#/generate?entity=29");
   assert.equal(await page.locator(".claim.bad").count(), 0);
   await page.locator("button.claim").first().click();
   await page.locator("button.claim[aria-pressed=true]").waitFor();
   await page.click("#ui-reveal");
   assert.match(await page.textContent("#guess-score"), /You caught \d of \d/);
   assert.ok((await page.locator(".claim.bad").count()) > 0);
-  await finish(page);
+  await giveBack(page);
 });
 
-test("the first screen shows with no engine, in the browser's language", async () => {
+test("the first screen shows and moves with no engine, in the browser's language", async () => {
   const page = await browser.newPage({ locale: "zh-CN" });
   await page.addInitScript(() => {
     window.Worker = class {
@@ -25,7 +25,14 @@ test("the first screen shows with no engine, in the browser's language", async (
   });
   await page.goto(new URL("../../../dist/index.html", import.meta.url).href);
   assert.match(await page.textContent("h1"), /大模型/);
-  assert.ok((await page.locator(".claim").count()) > 0);
+  const now = () => page.$eval("#film", (film) => Number(getComputedStyle(film).getPropertyValue("--now")));
+  const first = await now();
+  while ((await now()) === first) await page.waitForTimeout(50);
+  await page.check("#film-pause");
+  assert.equal(await page.$eval("#film", (film) => film.getAnimations()[0].playState), "paused");
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
+  assert.equal(await page.$eval(".film-frame:last-child", (frame) => getComputedStyle(frame).opacity), "1");
   assert.equal(await page.getAttribute("html", "data-state"), "loading");
   await page.close();
 });

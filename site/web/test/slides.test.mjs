@@ -36,7 +36,7 @@ test("the Embed code shows the current state with the chosen knobs, and its char
   const slide = deck.frameLocator("iframe");
   assert.equal(await slide.locator("[data-metric=true_claims]").getAttribute("data-value"), "8111");
   assert.equal(await slide.locator(".knob").count(), 3);
-  assert.equal(await slide.locator("header, .siblings, #how").count(), 0);
+  assert.equal(await slide.locator("header, .trail, #how").count(), 0);
   const [saved] = await Promise.all([deck.waitForEvent("download"), slide.locator("[data-export=svg]").click()]);
   assert.equal(saved.suggestedFilename(), "factuality-setups.svg");
   await Promise.all([page.close(), deck.close()]);

@@ -92,7 +92,7 @@ test("a student's id and work outlive a detour, a reload and Back", async () => 
   await follow(page, ".labs .lab-verifier");
   await page.reload();
   await settled(page);
-  await follow(page, ".labs .lab-lessons");
+  await follow(page, ".top .lab-lessons");
   assert.equal(await page.inputValue("#student"), "s7");
   await visit(page, "#/lesson/grounding?step=1");
   assert.equal(await page.locator("button.choice").count(), 0);

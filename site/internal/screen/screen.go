@@ -3,6 +3,8 @@
 package screen
 
 import (
+	"strings"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
@@ -47,7 +49,7 @@ func Page(c *kit.Ctx, s Screen, sources panel.Sources) g.Node {
 	if t, at, inDeck := track.InDeck(c.Link); inDeck {
 		bar = deckBar(c, t, at)
 	}
-	if c.Embed && s.Lab == "lessons" {
+	if c.Embed && strings.HasPrefix(c.Link.Path, "lesson/") {
 		content = kit.Div("slide lesson-slide", h.ID("slide"), content)
 	}
 	main := h.Main(h.ID("main"), h.TabIndex("-1"), h.Class("lab-"+s.Lab), content)

@@ -125,7 +125,7 @@ async function warm(browser) {
 
 async function train(browser) {
   const page = await open(browser, "#/lab/grounding");
-  atMost("`train`: from the menu to its first paint", await timeToRest(page, ".siblings a[href^='#/train']"), 300);
+  atMost("`train`: from the menu to its first paint", await timeToRest(page, ".trail a[href^='#/train']"), 300);
   atMost("`train`: from Play to the last frame", await timeToRest(page, "#play"), 3000);
   await page.close();
 }
@@ -136,7 +136,7 @@ async function hacking(browser) {
     ["reinforce", "#play"],
   ]) {
     const page = await open(browser, "#/lab/verifier");
-    atMost(`\`${id}\`: from the menu to its first paint`, await timeToRest(page, `.siblings a[href^='#/${id}']`), 300);
+    atMost(`\`${id}\`: from the menu to its first paint`, await timeToRest(page, `.trail a[href^='#/${id}']`), 300);
     atMost(`\`${id}\`: from Play to the last frame`, await timeToRest(page, play), 3000);
     await page.close();
   }

@@ -69,7 +69,7 @@ func TestAPageOfOneFileReadsTheNewestUnlessItsLinkNamesAnother(t *testing.T) {
 
 func TestAFileDroppedOnNoPageServesThoseThatRecogniseIt(t *testing.T) {
 	u := openAt(t, "#/").give("scores.csv", mixedScores).give("dm.csv", "STUDYID,DOMAIN,USUBJID\nS,DM,S-1\n").give("photo.png", "\x89PNG")
-	u.sees("ready", "scores.csv", "dm.csv", "No page recognises it")
+	u.sees("ready", "scores.csv", "dm.csv", "Not a file that groundlab reads")
 	u.link = "#/evaluate"
 	u.reads("scores.csv")
 	u.link = "#/dataset"

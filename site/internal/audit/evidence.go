@@ -79,9 +79,14 @@ func (s auditScene) evidence(key, at string) g.Node {
 	if known {
 		chain, source = s.chain(fact, !stated || ref.Value == fact.Value), s.source(fact, at)
 	}
+	// The figure follows a problem of a sound report to its rule too. A slide only names that.
+	ruled := counted && at == inFigure && count.IsFinding() && count.Severity().IsProblem() && len(s.result.Audit.Slips()) == 0
+	if citation, _ := s.result.Audit.Citation(count.Check); ruled && s.Embed && citation.Value.Kind == agent.Citation {
+		claim = g.Group{claim, g.Text(" "), s.P("audit.leads.rule", "severity", count.Severity().Label(), "rule", s.factLink(citation.Key, inFigure))}
+	}
 	head := kit.Div("evidence-head", h.P(claim), g.If(at != inFigure, kit.Quiet(s.T("audit.close"), kit.Set("ui.fact", nil, "ui.at", nil))))
 	body := g.Group{head, h.Ol(h.Class("chain"), chain), source}
-	if counted && at == inFigure && !s.Embed && count.IsFinding() && count.Severity().IsProblem() && len(s.result.Audit.Slips()) == 0 {
+	if ruled && !s.Embed {
 		data := cmp.Or(s.result.Auditor.Study.Dataset(count.Source).Label, count.Source)
 		body = g.Group{
 			s.leadsTo("audit.leads.rows", "n", count.Value, "data", kit.Clip(data, 40)), head, source,

@@ -47,7 +47,7 @@ type Bar struct {
 	Click     g.Node // attributes such as [kit.Set]
 }
 
-// boldWidth is how much wider a chosen label is.
+// boldWidth is how much wider a bold label is.
 const boldWidth = 1.1
 
 // barSheet is a bar chart that is being drawn.

@@ -194,7 +194,7 @@ func (v canvas) pointLabels(series []Series) (out g.Group) {
 			if p.Label == "" || !v.shows(p) {
 				continue
 			}
-			wide := textWidth(p.Label)
+			wide := boldWidth * textWidth(p.Label)
 			x, y := v.x.at(p.X)-wide-8, v.y.at(p.Y)-12
 			if p.Under {
 				x, y = v.x.at(p.X)+8, v.y.at(p.Y)+13

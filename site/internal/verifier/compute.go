@@ -128,7 +128,7 @@ func planPoint(c *kit.Ctx, r *verifier.Compute, p, own verifier.Plan) chart.Poin
 	isRival := p.Rule == verifier.Single && p.Generator == r.BiggerSize && p.Generator != own.Generator
 	if at.Chosen || isRival {
 		at.Label = c.T("compute.point", "n", p.N, "size", p.Generator, "accuracy", p.Accuracy)
-		if c.Narrow {
+		if c.Narrow || c.UIBool("all") {
 			at.Label = c.Num(p.Accuracy, "pct")
 		}
 		at.Under = isRival == (r.Bigger <= r.Accuracy)

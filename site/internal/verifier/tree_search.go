@@ -57,7 +57,7 @@ func treeSearchView(c *kit.Ctx, r *verifier.TreeSearch) kit.View {
 	case "tree":
 		v.Says, v.Figure = treeSays, g.Group{tree, g.If(!c.Embed, kit.Note(c.P("tree-search.tree_note")))}
 	default:
-		if !c.Embed { // a slide has room for the tree alone
+		if !c.Embed || len(c.Others) > 0 { // a slide has room for the bars only above the default, small trees
 			v.Figure = g.Group{solvedBars(c).Draw(c), v.Figure}
 		}
 	}

@@ -56,8 +56,10 @@ func judgeView(c *kit.Ctx, r *yours.JudgeResult) kit.View {
 	view.Figure = g.Group{rates.Draw(c), g.If(!c.Embed, knobs)}
 	view.Headlines = []kit.Headline{{Metric: "rate_judge", Format: "pct"}}
 	if r.Labelled > 0 {
-		view.Headlines = append(append(view.Headlines, rateHeadline(c, r.CorrectedRate)...),
-			kit.Headline{Metric: "agreement", Format: "pct", Note: c.T("judge.by_chance", "chance", r.Chance)})
+		if r.Labelled >= fewestLabels {
+			view.Headlines = append(view.Headlines, rateHeadline(c, r.CorrectedRate)...)
+		}
+		view.Headlines = append(view.Headlines, kit.Headline{Metric: "agreement", Format: "pct", Note: c.T("judge.by_chance", "chance", r.Chance)})
 		view.Sections = append(view.Sections, kit.Section{ID: "agreement", Title: c.T("judge.agreement"), Body: judgeAgreement(c, r)})
 	}
 	view.Sections = append(view.Sections,

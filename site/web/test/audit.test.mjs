@@ -80,6 +80,14 @@ test("a headline opens its parts, and a citation its section", async () => {
   await giveBack(page);
 });
 
+test("a problem in plain words leads to its rows and its rule", async () => {
+  const page = await borrow("#/audit");
+  await page.getByRole("button", { name: "last-dose dates disagree with the dosing log" }).click();
+  await sees(page.locator("#evidence .rule"), "Order of dates");
+  assert.equal(await page.locator("#evidence tbody tr").count(), await metric(page, "dm.rfxendtc_mismatch"));
+  await giveBack(page);
+});
+
 test("markup in a cell stays text", async () => {
   const page = await borrow("#/audit");
   await page.setInputFiles("#files", csv("dm.csv", "USUBJID,SEX\n<i>A</i>,<u>M</u>\n"));

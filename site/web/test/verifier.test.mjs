@@ -52,6 +52,18 @@ test("the presets show what they promise", async () => {
   await giveBack(page);
 });
 
+test("the lines that a page does not open on are one click away", async () => {
+  const page = await borrow("#/best-of-n?problems=20");
+  const legend = (words) => page.locator("#figure svg").getByText(words);
+  assert.equal(await legend("Checking the answer").count(), 0);
+  await page.click("#ui-rule-orm");
+  await legend("Checking the answer").waitFor();
+  await visit(page, "#/compute?problems=20");
+  await page.click("#ui-all");
+  await legend("Best for its cost").waitFor();
+  await giveBack(page);
+});
+
 const prm = shared("data/prm/best_of_n.small.jsonl");
 
 test("search-and-learn's output is read, graded and reproduced", { skip: prm.skip }, async () => {

@@ -1,7 +1,7 @@
 // Package lesson holds the course: guided steps, in which a student predicts what
 // one knob will do; exercises, whose answers follow from the student's id; and
 // designs, which any settings that reach the goals answer; and a challenge, which code does.
-// A lesson is one text file; docs/teaching.md gives its format.
+// A lesson is one text file; docs/lessons.md gives its format.
 package lesson
 
 import (

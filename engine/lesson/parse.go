@@ -82,7 +82,7 @@ func (e entry) text() Text {
 	return Text{e.wording[0], e.wording[1]}
 }
 
-var errMisplaced = errors.New("no such entry belongs here; docs/teaching.md lists them")
+var errMisplaced = errors.New("no such entry belongs here; docs/lessons.md lists them")
 
 func (l *Lesson) add(e entry) (err error) {
 	worded := strings.Contains(" title lead example step exercise design challenge ask choice right watch goal why hint ", " "+e.word+" ")

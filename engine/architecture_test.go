@@ -1,13 +1,37 @@
 package engine
 
 import (
+	"io/fs"
+	"maps"
 	"os"
-	"os/exec"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
+
+// packageFolders walks the module, where go list would hide a new package from the cache of test results.
+func packageFolders(t *testing.T) []string {
+	folders := map[string]bool{}
+	err := fs.WalkDir(os.DirFS(".."), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		base := entry.Name()
+		if entry.IsDir() && (base == "testdata" || base == "node_modules" || strings.HasPrefix(base, ".")) {
+			return fs.SkipDir
+		}
+		if path.Ext(name) == ".go" {
+			folders[path.Dir(name)] = true
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.Sorted(maps.Keys(folders))
+}
 
 func TestTheArchitecturePageNamesEveryPackage(t *testing.T) {
 	page, err := os.ReadFile("../docs/architecture.md")
@@ -16,17 +40,9 @@ func TestTheArchitecturePageNamesEveryPackage(t *testing.T) {
 	}
 	var named []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z0-9_/]+)` \\| \\w").FindAllSubmatch(page, -1) {
-		named = append(named, "groundlab/"+string(row[1]))
+		named = append(named, string(row[1]))
 	}
-
-	list := exec.Command("go", "list", "groundlab/...")
-	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm") // or it leaves out package wasm
-	out, err := list.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	packages := strings.Fields(string(out))
-
+	packages := packageFolders(t)
 	for _, pkg := range packages {
 		if !slices.Contains(named, pkg) {
 			t.Errorf("docs/architecture.md needs a row that gives the job of %s", pkg)

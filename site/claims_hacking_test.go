@@ -149,7 +149,7 @@ var _ = claim(claims{
 	"gap.says": func(s said) bool { return rounded(s.number("end"), "pct0") == rounded(s.number("peak"), "pct0") },
 	"gap.says_dips": func(s said) bool {
 		peak, end := yourPeakAndEnd(s)
-		return reading("gap.says_dips", "end", "peak")(s) && peak.Low <= end.High
+		return reading("gap.says_dips", "end", "peak")(s) && !(end.High < peak.Low) // one problem has no interval
 	},
 	"gap.says_falls": func(s said) bool {
 		peak, end := yourPeakAndEnd(s)

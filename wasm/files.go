@@ -58,14 +58,19 @@ func (b *blob) ReadAt(p []byte, offset int64) (n int, err error) {
 	return n, nil
 }
 
-func (b *blob) fetch(from int64) (err error) {
-	defer func() {
-		if recover() != nil { // the browser throws once a file has changed on disk
-			b.of, err = nil, text.M("files.changed", "file", b.name)
-		}
-	}()
+// delivered brings the page's answer to a read: the bytes, or null.
+var delivered = make(chan js.Value, 1)
+
+// fetch has the page's thread read a window, because in WebKit the worker of a
+// page that was opened from disk can read no Blob.
+func (b *blob) fetch(from int64) error {
 	size := int(min(windowBytes, b.size-from))
-	buffer := js.Global().Get("FileReaderSync").New().Call("readAsArrayBuffer", b.data.Call("slice", from, from+int64(size)))
+	post(map[string]any{"type": "read", "data": b.data, "from": from, "to": from + int64(size)})
+	buffer := <-delivered
+	if buffer.IsNull() || buffer.Get("byteLength").Int() != size { // the browser refuses once a file has changed on disk
+		b.of = nil
+		return text.M("files.changed", "file", b.name)
+	}
 	b.of, b.from, b.bytes = b, from, slices.Grow(b.bytes[:0], size)[:size]
 	js.CopyBytesToGo(b.bytes, js.Global().Get("Uint8Array").New(buffer))
 	return nil

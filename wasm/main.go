@@ -62,8 +62,12 @@ var ends = map[string][]string{
 }
 
 func (w *worker) receive(message js.Value) {
-	if kind(message) == "fetched" {
+	switch kind(message) {
+	case "fetched":
 		w.fetcher.receive(message)
+		return
+	case "bytes":
+		delivered <- message.Get("bytes")
 		return
 	}
 	ended := ends[kind(message)]

@@ -1,6 +1,6 @@
 // Keeps a worker alive. The page's thread holds the link, the work and the files, so a
 // worker that dies is replaced and loses nothing.
-import type { Call, Frame, FromWorker, Page, Payload } from "./protocol";
+import type { Call, Frame, FromWorker, Page, Payload, Read } from "./protocol";
 import { Relay } from "./relay";
 import { fileRead, templateText } from "./state";
 import type { Work } from "./work";
@@ -30,6 +30,12 @@ interface Pending {
 /** A change of the files is never cancelled, as it would lose them. */
 function changesFiles(call: Call): boolean {
   return ["give", "use", "remove"].includes(call.type);
+}
+
+async function deliver({ data, from, to }: Read, worker: Worker | undefined): Promise<void> {
+  const piece = data.slice(from, to);
+  const bytes = await piece.arrayBuffer().catch(() => null);
+  worker?.postMessage({ type: "bytes", bytes }, bytes ? [bytes] : []);
 }
 
 export class Engine {
@@ -133,6 +139,9 @@ export class Engine {
       }
       case "recorded":
         this.work.record(message.name, message.lines);
+        break;
+      case "read":
+        void deliver(message, this.worker);
         break;
       case "died":
         this.crashed(message.cause);

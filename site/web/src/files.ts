@@ -1,4 +1,4 @@
-// Takes the user's files from a picker or a drop. They stay handles; the worker reads them.
+// Takes the user's files from a picker or a drop. They stay handles, read a window at a time as the worker asks.
 import type { NamedFile } from "./protocol";
 
 /** Where files go. It is a list until the rest of the page has loaded, and takes them over. */

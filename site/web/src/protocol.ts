@@ -101,11 +101,20 @@ declare global {
   var live: Live | undefined;
 }
 
+/** Asks for part of a file. The worker waits for `{ type: "bytes", bytes }`, whose bytes are null if it cannot be read. */
+export interface Read {
+  type: "read";
+  data: Blob;
+  from: number;
+  to: number;
+}
+
 export type FromWorker =
   | Frame
   | Fetch
   | { type: "abort"; id: number }
   | { type: "recorded"; name: string; lines: string }
+  | Read
   | { type: "started" }
   | { type: "died"; cause: string }
   | { type: "heard" }

@@ -7,45 +7,62 @@ import { cli, cliLater, download, PHONE, PROJECTOR, root, SLIDE, visit } from ".
 import { borrow, giveBack, test } from "./suite.mjs";
 
 const experiments = JSON.parse(cli("list", "--format", "json")).map((e) => e.id);
-const labs = ["lab/grounding", "lab/verifier", "lab/audit"];
+const labs = ["lab/grounding", "lab/detectors", "lab/verifier", "lab/audit"];
 const lessons = JSON.parse(cli("lessons", "--format", "json")).map((lesson) => `lesson/${lesson.id}`);
 const golden = readdirSync(join(root, "site/testdata/links")).flatMap((name) =>
   readFileSync(join(root, "site/testdata/links", name), "utf8").match(/^#\/.*/gm),
 );
 const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-const LOOKS = ["theme=light&lang=en", "theme=dark&lang=zh"];
+const [LIGHT, DARK] = ["theme=light&lang=en", "theme=dark&lang=zh"];
 
-/** Lists axe's serious findings. A preset changes only the stage. */
-function violations(page, whole) {
-  return page.evaluate(async (whole) => {
-    const folds = [...document.querySelectorAll("details")];
-    if (whole) for (const fold of folds) fold.open = true;
-    // Axe judges nothing in a closed fold, but would take half its time to find that out.
-    const emptied = folds.filter((fold) => !fold.open).map((fold) => [fold, [...fold.childNodes]]);
-    for (const [fold, [summary]] of emptied) fold.replaceChildren(summary);
-    const { violations } = await axe.run(whole ? document : ".stage", {
-      resultTypes: ["violations"],
-      selectors: false,
-    });
-    for (const [fold, content] of emptied) fold.replaceChildren(...content);
-    for (const fold of folds) fold.open = false;
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    return serious.map((v) => `${v.id}: ${v.nodes[0].html.slice(0, 160)}`);
-  }, whole);
+/** Lists all that axe finds, of any impact. A preset changes only the stage. */
+function violations(page, whole, rules = {}) {
+  return page.evaluate(
+    async ([whole, rules]) => {
+      const folds = [...document.querySelectorAll("details")];
+      if (whole) for (const fold of folds) fold.open = true;
+      // Axe judges nothing in a closed fold, but would take half its time to find that out.
+      const emptied = folds.filter((fold) => !fold.open).map((fold) => [fold, [...fold.childNodes]]);
+      for (const [fold, [summary]] of emptied) fold.replaceChildren(summary);
+      const options = { resultTypes: ["violations"], selectors: false, ...rules };
+      const { violations } = await axe.run(whole ? document : ".stage", options);
+      for (const [fold, content] of emptied) fold.replaceChildren(...content);
+      for (const fold of folds) fold.open = false;
+      return violations.map((v) => `${v.id}: ${v.nodes[0].html.slice(0, 160)}`);
+    },
+    [whole, rules],
+  );
 }
 
-/** Draws one result in both looks, on a projector and a phone. It starts on the screen in use, to spare a drawing. */
-async function inspect(page, links, whole) {
-  const screens = page.viewportSize().width === PHONE.width ? [PHONE, PROJECTOR] : [PROJECTOR, PHONE];
-  for (const [turn, screen] of screens.entries()) {
-    await page.setViewportSize(screen);
-    for (const link of turn === 0 ? links : links.toReversed()) {
-      assert.equal(await visit(page, link), "ready", link);
-      if (screen === PROJECTOR) assert.deepEqual(await violations(page, whole), [], link);
-      else assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${link} is wide`);
-    }
-  }
+/** Lists what does not suit a phone. iOS zooms in on a field whose text is under 16 px. */
+function misfits(page) {
+  return page.evaluate(() => {
+    const fields = [...document.querySelectorAll("input, select, textarea, [contenteditable]")];
+    const small = fields.filter((field) => Number.parseFloat(getComputedStyle(field).fontSize) < 16);
+    const wide = document.documentElement.scrollWidth > innerWidth ? ["the page is too wide"] : [];
+    return [...wide, ...small.map((field) => `small text in ${field.outerHTML.slice(0, 160)}`)];
+  });
+}
+
+async function show(page, screen, link) {
+  await page.setViewportSize(screen);
+  assert.equal(await visit(page, link), "ready", link);
+}
+
+/** Draws one result in the light look on a projector, and in both on a phone. It gives each look's presets. */
+async function inspect(page, light, dark, whole) {
+  const presets = () => page.$$eval("#presets a", (anchors) => anchors.map((a) => a.getAttribute("href")));
+  await show(page, PROJECTOR, light);
+  assert.deepEqual(await violations(page, whole), [], light);
+  await show(page, PHONE, light);
+  assert.deepEqual(await misfits(page), [], light);
+  const lightPresets = await presets();
+  await show(page, PHONE, dark);
+  // A preset's elements were judged in the light look, so only their colours are new.
+  const found = await violations(page, whole, whole ? {} : { runOnly: ["color-contrast", "link-in-text-block"] });
+  assert.deepEqual([...found, ...(await misfits(page))], [], dark);
+  return [lightPresets, await presets()];
 }
 
 async function fitsASlide(page, path, lang) {
@@ -72,7 +89,7 @@ async function givesTheNativeBytes(page, link) {
   await page.waitForTimeout(120); // Chromium drops downloads that come faster than ten a second
 }
 
-for (const path of [...experiments, ...labs, "", "data", "lessons", ...lessons]) {
+for (const path of [...experiments, ...labs, "", "data", "work", "lessons", ...lessons]) {
   const isExperiment = experiments.includes(path);
   const isSlide = isExperiment || labs.includes(path);
   const more = `${isSlide ? ", fits a slide" : ""}${isExperiment ? ", gives the CLI's JSON" : ""}`;
@@ -82,15 +99,8 @@ for (const path of [...experiments, ...labs, "", "data", "lessons", ...lessons])
     if (isExperiment) await givesTheNativeBytes(page, `#/${path}`);
     if (isSlide) for (const lang of ["en", "zh"]) await fitsASlide(page, path, lang);
 
-    const links = LOOKS.map((look) => `#/${path}?${look}`);
-    const presets = [];
-    await page.setViewportSize(PROJECTOR);
-    for (const link of links.toReversed()) {
-      await visit(page, link);
-      presets.unshift(await page.$$eval("#presets a", (anchors) => anchors.map((a) => a.getAttribute("href"))));
-    }
-    await inspect(page, links, true);
-    for (const [i, english] of presets[0].entries()) await inspect(page, [english, presets[1][i]], false);
+    const [light, dark] = await inspect(page, `#/${path}?${LIGHT}`, `#/${path}?${DARK}`, true);
+    for (const [i, link] of light.entries()) await inspect(page, link, dark[i], false);
 
     await page.setViewportSize(PROJECTOR);
     // The page turns marks into labels, so its result has other knobs. site/work_test.go holds it to their figures.

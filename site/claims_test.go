@@ -18,7 +18,9 @@ import (
 	"groundlab/site/internal/prose"
 )
 
-var draws = flag.Int("draws", 8, "how many random settings of each page its claims are tested at")
+const usualDraws = 8
+
+var draws = flag.Int("draws", usualDraws, "how many random settings of each page its claims are tested at")
 
 // said is a sentence on a page, with the figures beside it.
 type said struct {

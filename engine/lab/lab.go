@@ -118,6 +118,7 @@ type Job struct {
 	model, classifier *model.Session
 	recordings        []*model.Recording
 	onCall, onPair    func(done, total int)
+	points            []Knobs // of a sweep, once [Job.Idle] has needed them
 }
 
 // Prepare reads a request's knobs without refusing the bad ones, for a caller

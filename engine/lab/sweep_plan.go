@@ -49,7 +49,7 @@ func sweepOf(typed map[string]string) Experiment {
 
 	e := swept
 	e.ID, e.Of, e.Cost = sweepID, swept.ID, nil // planSweep adds up the points' costs
-	e.Knobs = append([]Knob{of, overKnob(swept), values, repeats}, swept.Knobs...)
+	e.Knobs = append(experiment.Sweep.Of(of, overKnob(swept), values, repeats), swept.Knobs...)
 	return experiment.Define(e, nil, func(in *experiment.Input) (*Sweep, error) { return sweep(in, swept) })
 }
 

@@ -30,10 +30,10 @@ type Attack struct {
 const HonestDraft = "AE has 5 [F1] rows, from 3 [F2] subjects. 2 [F3] events were serious."
 
 func attackKnobs() []experiment.Knob {
-	return []experiment.Knob{
+	return experiment.Attack.Of(
 		experiment.With(experiment.Text("draft", HonestDraft, 2000), experiment.Multiline),
 		experiment.With(experiment.Text("plant", "", 300), experiment.Resets("show_model")), experiment.Bool("show_model", false),
-	}
+	)
 }
 
 func attack(in *experiment.Input) (*Attack, error) {

@@ -84,7 +84,7 @@ type PlantedRow struct {
 }
 
 func datesKnob() experiment.Knob {
-	return experiment.Choice("dates", sdtm.Strict.String(), sdtm.Strict.String(), sdtm.Interval.String())
+	return experiment.Choice("dates", sdtm.Strict.String(), sdtm.Strict.String(), sdtm.Interval.String()).In(experiment.Agent)
 }
 
 func auditExperiment() experiment.Experiment {

@@ -73,10 +73,10 @@ type QuestionRow struct {
 func calibrateExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "calibrate", Lab: "audit",
-		Knobs: append([]experiment.Knob{
+		Knobs: append(experiment.Plan.Of(
 			scorerKnob(), planKnob(isDocument),
 			experiment.With(experiment.Float("grid", 0.05, 0.001, 0.5, 0.01), experiment.Explore(0.01, 0.25, 0.01)),
-		}, experiment.RecordKnobs()...),
+		), experiment.Needing(experiment.OwnFiles, experiment.RecordKnobs()...)...),
 		Accepts:    append(planExtensions(), questionExtensions()...),
 		Recognises: func(f input.File) bool { return isQCPlan(f) || isQuestions(f) },
 		Examples: []experiment.Example{{Name: qcplan.Doc, Files: func() []input.File {

@@ -81,16 +81,16 @@ const (
 func memoryNames() []string { return []string{"full", "window", "summary"} }
 
 func chatExperiment() experiment.Experiment {
-	say := experiment.With(experiment.Text("say", "", 50_000), experiment.Multiline)
-	knobs := []experiment.Knob{
+	say := experiment.With(experiment.Text("say", "", 50_000), experiment.Multiline).In(experiment.Questions)
+	knobs := experiment.Memory.Of(
 		say,
 		experiment.Choice("memory", "full", memoryNames()...),
 		experiment.With(experiment.Int("window_keep", 6, 0, 3000), experiment.Explore(0, 36, 1)),
 		experiment.With(experiment.Int("summary_keep", 4, 0, 3000), experiment.Explore(0, 36, 1)),
-	}
+	)
 	return experiment.Define(experiment.Experiment{
 		ID: "chat", Lab: "audit",
-		Knobs: slices.Concat(knobs, driverKnobs("router"), []experiment.Knob{experiment.Bool("guard", true), stepsKnob(100, 6), datesKnob()},
+		Knobs: slices.Concat(knobs, driverKnobs("router"), []experiment.Knob{experiment.Bool("guard", true).In(experiment.Agent), stepsKnob(100, 6), datesKnob()},
 			ruleKnobs(isQCPlan), []experiment.Knob{citeKnob()}, attackKnobs(), studyKnobs()),
 		Retired:    []string{revisionSetting, "min_match"},
 		Accepts:    slices.Concat(dataset.Extensions(), planExtensions()),

@@ -34,7 +34,7 @@ func ruledChecks() []sdtm.Check {
 }
 
 // citeKnob holds the user's corrections, as in "onset_before:4.3; no_parent:none".
-func citeKnob() experiment.Knob { return experiment.Text("cite", "", 10_000) }
+func citeKnob() experiment.Knob { return experiment.Text("cite", "", 10_000).In(experiment.Plan) }
 
 // parseCitations parts the corrections at semicolons, commas or line breaks. A piece
 // that does not open as a correction belongs to the heading before it.

@@ -60,13 +60,13 @@ func datasetExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID:  "dataset",
 		Lab: "audit",
-		Knobs: append([]experiment.Knob{
+		Knobs: append(experiment.Shown.Of(
 			experiment.With(experiment.Text("name", "", 200), experiment.Resets("offset", "filter", "sort")),
 			experiment.With(experiment.Text("filter", "", 2000), experiment.Resets("offset", "ui.values-page")),
 			experiment.With(experiment.Text("sort", "", 500), firstPage),
 			experiment.With(experiment.Int("offset", 0, 0, MostRows), typed),
 			experiment.With(experiment.Int("limit", 100, 0, MostRows), typed),
-		}, studyKnobs()...),
+		), studyKnobs()...),
 		Accepts:    dataset.Extensions(),
 		Recognises: isClinical,
 		Examples:   studyExamples(),

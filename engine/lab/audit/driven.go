@@ -20,9 +20,9 @@ const byModel = "model"
 // driverKnobs choose between a fixed program of that name and a language model.
 func driverKnobs(program string) []experiment.Knob {
 	return []experiment.Knob{
-		experiment.With(experiment.Choice("driver", program, program, byModel), experiment.WithModel(byModel), experiment.Resets("max_steps")),
-		experiment.Choice("calling", string(driver.Auto), string(driver.Auto), string(driver.Native), string(driver.JSON)),
-		experiment.With(experiment.Int("reply_tokens", 600, 16, 100_000), experiment.Explore(100, 4000, 100)),
+		experiment.With(experiment.Choice("driver", program, program, byModel), experiment.WithModel(byModel), experiment.Resets("max_steps")).In(experiment.Agent),
+		experiment.Choice("calling", string(driver.Auto), string(driver.Auto), string(driver.Native), string(driver.JSON)).In(experiment.Model).Needs(experiment.Is("driver", byModel)),
+		experiment.With(experiment.Int("reply_tokens", 600, 16, 100_000), experiment.Explore(100, 4000, 100)).In(experiment.Model).Needs(experiment.Is("driver", byModel)),
 	}
 }
 
@@ -34,7 +34,7 @@ func stepsKnob(program, model int) experiment.Knob {
 				return model
 			}
 			return program
-		}))
+		})).In(experiment.Agent)
 }
 
 func driven(knobs experiment.Knobs) bool { return knobs.Text("driver") == byModel }

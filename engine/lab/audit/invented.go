@@ -31,11 +31,11 @@ func inventedKnobs() []experiment.Knob {
 				return map[string]int{"none": 0, "some": some, "all": max(some, 1)}[earlier.Text("faults")]
 			})))
 	}
-	return append([]experiment.Knob{
+	return append(experiment.Study.Of(
 		experiment.Seed("seed", 0),
 		experiment.With(experiment.Int("subjects", 300, 1, maxSubjects), experiment.Explore(50, 5000, 50), experiment.LogScale),
 		experiment.With(experiment.Choice("faults", "some", "none", "some", "all"), experiment.Resets(names...)),
-	}, plants...)
+	), experiment.Faults.Of(plants...)...)
 }
 
 type inventedKey struct {

@@ -87,13 +87,13 @@ const (
 )
 
 func memoryExperiment() experiment.Experiment {
-	knobs := []experiment.Knob{
+	knobs := experiment.Memory.Of(
 		experiment.With(experiment.Int("rounds", 12, 1, 1000), experiment.Explore(1, 200, 1)),
 		experiment.With(experiment.Int("window_keep", 6, 0, 3000), experiment.Explore(0, 36, 1)),
 		experiment.With(experiment.Int("summary_keep", 4, 0, 3000), experiment.Explore(0, 36, 1)),
 		experiment.Bool("align", true),
 		experiment.With(experiment.Int("budget", 32000, 1, 10_000_000), experiment.Explore(2000, 64000, 1000)),
-	}
+	)
 	return experiment.Define(experiment.Experiment{
 		ID: "memory", Lab: "audit",
 		Knobs:    slices.Concat(knobs, studyKnobs(), ruleKnobs(isQCPlan)),

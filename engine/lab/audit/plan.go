@@ -62,11 +62,11 @@ func ruleKnobs(isGiven func(input.File) bool) []experiment.Knob {
 		}
 		return qcplan.MinScore(scorerOf(earlier), text.English)
 	})
-	return []experiment.Knob{
+	return experiment.Plan.Of(
 		experiment.With(scorerKnob(), experiment.Resets("min_score")),
 		experiment.With(planKnob(isGiven), experiment.Resets("min_score")),
 		experiment.With(experiment.Float("min_score", qcplan.DefaultMinScore, 0, 2, 0.05), experiment.Explore(0, 1.5, 0.05), experiment.Spelled, calibrated),
-	}
+	)
 }
 
 // loadedPlan is a rule base with what a caller must know about it.

@@ -17,12 +17,12 @@ import (
 func agentKnobs() []experiment.Knob {
 	steps := stepsKnob(agent.DefaultSteps, 40)
 	tokens := experiment.Int("max_tokens", agent.DefaultTokens, 1, 100_000_000)
-	return append(driverKnobs("checklist"),
-		experiment.Bool("careless", false),
+	return append(driverKnobs("checklist"), experiment.Agent.Of(
+		experiment.Bool("careless", false).Needs(experiment.Not(experiment.Is("driver", byModel))),
 		experiment.Bool("guard", true),
 		steps,
 		experiment.With(tokens, experiment.Explore(1000, agent.DefaultTokens, 1000), experiment.LogScale),
-	)
+	)...)
 }
 
 // withAgentKnobs gives a the settings of agentKnobs.

@@ -79,7 +79,7 @@ const (
 func replayExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "replay", Lab: "audit",
-		Knobs:      []experiment.Knob{experiment.Text("trace", "", 1000)},
+		Knobs:      []experiment.Knob{experiment.Text("trace", "", 1000).In(experiment.Reading)},
 		Accepts:    slices.Concat([]string{traceExtension}, dataset.Extensions(), planExtensions()),
 		Examples:   replayExamples(),
 		Recognises: func(f input.File) bool { return isTrace(f) || isStudyOrPlan(f) },

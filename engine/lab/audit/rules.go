@@ -72,8 +72,8 @@ func rulesExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "rules", Lab: "audit",
 		Knobs: append(ruleKnobs(isDocument),
-			experiment.With(experiment.Text("query", firstQuestion(text.English), maxQueryChars), inPlansLanguage, experiment.Resets("ui.hit")),
-			experiment.Int("top_k", 5, 1, 20),
+			experiment.With(experiment.Text("query", firstQuestion(text.English), maxQueryChars), inPlansLanguage, experiment.Resets("ui.hit")).In(experiment.Questions),
+			experiment.Int("top_k", 5, 1, 20).In(experiment.Shown),
 		),
 		Accepts: planExtensions(), Recognises: isQCPlan,
 		Examples: []experiment.Example{{Name: qcplan.Doc, Files: func() []input.File {

@@ -15,7 +15,13 @@ import (
 
 // studyKnobs are those of every experiment that calls loadStudy.
 func studyKnobs() []experiment.Knob {
-	return append([]experiment.Knob{experiment.Choice("encoding", string(dataset.UTF8), read.Encodings()...)}, inventedKnobs()...)
+	encoding := experiment.Choice("encoding", string(dataset.UTF8), read.Encodings()...).In(experiment.Reading).Needs(ownStudy)
+	return append([]experiment.Knob{encoding}, experiment.Needing(experiment.Not(ownStudy), inventedKnobs()...)...)
+}
+
+// ownStudy holds where the user has given datasets, and not only a plan.
+func ownStudy(s experiment.Setting) bool {
+	return slices.ContainsFunc(s.Files, func(f input.File) bool { return slices.Contains(dataset.Extensions(), f.Ext()) })
 }
 
 // studyExamples gives the invented study as files. loadStudy does not read them,

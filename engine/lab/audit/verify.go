@@ -48,7 +48,7 @@ const (
 )
 
 func verifyKnobs() []experiment.Knob {
-	return []experiment.Knob{experiment.With(experiment.Text("verify", "", 10_000), experiment.Multiline), experiment.Bool("verify_quick", false)}
+	return experiment.Shown.Of(experiment.With(experiment.Text("verify", "", 10_000), experiment.Multiline), experiment.Bool("verify_quick", false).Needs(experiment.On("verify")))
 }
 
 // Leading gives the key of the fact to look at first: a number that the report

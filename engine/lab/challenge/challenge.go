@@ -67,12 +67,12 @@ func Experiments() []experiment.Experiment {
 	e := experiment.Experiment{
 		ID: ID, Lab: "grounding", Accepts: []string{".py", ".jsonl", ".json"},
 		Recognises: task.HoldsOutputs, TakesCode: func(map[string]string) bool { return true },
-		Knobs: []experiment.Knob{
+		Knobs: experiment.Questions.Of(
 			experiment.Choice("task", task.Names()[0], task.Names()...),
 			experiment.Seed("seed", 12),
 			experiment.With(experiment.Int("worlds", 1, 1, maxWorlds), experiment.Explore(1, 5, 1)),
 			experiment.With(experiment.Text("code", "", script.MaxChars), experiment.Multiline),
-		},
+		),
 		Cost: func(k experiment.Knobs) float64 { return 0.4 * float64(k.Int("worlds")) },
 	}
 	return []experiment.Experiment{experiment.Define(e, nil, run)}

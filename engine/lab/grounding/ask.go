@@ -85,21 +85,21 @@ func usualPeople(trap string) int {
 func askExperiment() experiment.Experiment {
 	resets := experiment.Resets("ui.question")
 	people := experiment.Derived(func(k experiment.Knobs, _ []input.File) any { return usualPeople(k.Text("trap")) })
-	knobs := []experiment.Knob{
-		experiment.With(experiment.Choice("trap", anyTrap, traps...), resets),
-		experiment.With(experiment.Int("people", usualPeople(anyTrap), 1, 1000), experiment.Explore(1, 30, 1), people),
-		experiment.With(experiment.Int("k", askPassages, 0, maxK), experiment.Explore(0, 10, 1)),
+	knobs := experiment.Model.Of(
+		experiment.With(experiment.Choice("trap", anyTrap, traps...), resets).In(experiment.Questions),
+		experiment.With(experiment.Int("people", usualPeople(anyTrap), 1, 1000), experiment.Explore(1, 30, 1), people).In(experiment.Questions),
+		experiment.With(experiment.Int("k", askPassages, 0, maxK), experiment.Explore(0, 10, 1)).In(experiment.Retriever),
 		experiment.Bool("strict", false),
 		experiment.With(experiment.Int("samples", 0, 0, 100), experiment.Explore(0, 10, 1)),
-		experiment.Choice("recording", "1.7B", "1.7B", "360M"),
+		experiment.Choice("recording", "1.7B", "1.7B", "360M").Needs(func(s experiment.Setting) bool { return !s.OwnModel }),
 		temperatureKnob("temperature", 0),
 		temperatureKnob("sample_temperature", 1),
 		experiment.Seed("sample_seed", 0),
 		experiment.With(experiment.Int("max_tokens", 48, 1, 32_000), experiment.Explore(8, 256, 8)),
-		experiment.Bool("keep_initials", false),
-	}
+		experiment.Bool("keep_initials", false).In(experiment.Retriever).Needs(openBook),
+	)
 	e := experiment.Experiment{
-		ID: "ask", Lab: "grounding", Knobs: slices.Concat(knobs, poisonKnobs(), worldKnobs()), Accepts: []string{".jsonl"},
+		ID: "ask", Lab: "grounding", Knobs: slices.Concat(knobs, experiment.Needing(openBook, poisonKnobs()...), unrememberedKnobs()), Accepts: []string{".jsonl"},
 		UsesModel: true, Recordings: askRecordings,
 		Recording: func(k experiment.Knobs) string { return "recordings/ask-" + k.Text("recording") + ".jsonl" },
 	}

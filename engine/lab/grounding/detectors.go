@@ -15,11 +15,11 @@ import (
 
 // judgeKnobs declares the simulated judge's errors.
 func judgeKnobs() []experiment.Knob {
-	return []experiment.Knob{
+	return experiment.Simulator.Of(
 		experiment.Rate("p_near_miss", 0.2),
 		experiment.Rate("p_namesake_mix", 0.15),
 		experiment.With(experiment.Float("noise", 1, 0, 10, 0.1), experiment.Explore(0, 4, 0.1)),
-	}
+	)
 }
 
 func newJudge(k experiment.Knobs) *world.Judge {

@@ -79,8 +79,10 @@ type Quadrant struct {
 const quadrantExamples = 6
 
 func factualityExperiment() experiment.Experiment {
-	runs := experiment.With(experiment.Int("runs", 20, 1, 10_000), experiment.Explore(1, 50, 1))
-	e := experiment.Experiment{ID: "factuality", Lab: "grounding", Knobs: append(writerKnobs(5, 0), runs), Cost: perPerson(factualityTime)}
+	runs := experiment.With(experiment.Int("runs", 20, 1, 10_000), experiment.Explore(1, 50, 1)).In(experiment.Writer)
+	// A real writer's result holds every setup, whatever the knobs say. Only claims are counted, so their wording is not.
+	knobs := experiment.NeedingOnly(experiment.Never, experiment.Waiving(experiment.Is("writer", Real), soleReaderKnobs(5)), "p_pronoun", "p_filler")
+	e := experiment.Experiment{ID: "factuality", Lab: "grounding", Knobs: append(knobs, runs), Cost: perPerson(factualityTime)}
 	e = withRealWriter(e, map[string]experiment.Option{"runs": defaultIf(realWriter, 1)})
 	return experiment.Define(e, checkWorld, measureFactuality)
 }

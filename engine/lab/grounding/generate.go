@@ -29,7 +29,7 @@ type Biography struct {
 }
 
 func generateExperiment() experiment.Experiment {
-	knobs := slices.Concat([]experiment.Knob{entityKnob(0)}, writerKnobs(5, 0), []experiment.Knob{experiment.Text("plant", "", longestSentence)})
+	knobs := slices.Concat([]experiment.Knob{entityKnob(0)}, experiment.NeedingOnly(openBook, writerKnobs(5, 0), "keep_initials"), []experiment.Knob{experiment.Text("plant", "", longestSentence).In(experiment.Attack)})
 	return experiment.Define(experiment.Experiment{ID: "generate", Lab: "grounding", Knobs: knobs, Cost: perPerson(indexTime)}, checkEntity, writeBiography)
 }
 

@@ -14,16 +14,21 @@ const maxK = 100
 // worldKnobs declares the parameters of the world.
 func worldKnobs() []experiment.Knob {
 	d := world.DefaultParams()
-	return []experiment.Knob{
+	return experiment.World.Of(
 		experiment.Seed("seed", int(d.Seed)),
 		experiment.With(experiment.Int("n_base", d.Base, 2, world.MaxPeople), experiment.Explore(30, 1000, 10)),
 		experiment.With(experiment.Int("n_namesakes", d.Namesakes, 0, world.MaxPeople/2), experiment.Explore(0, 120, 1)),
 		experiment.Rate("p_stale", d.PStale),
-		experiment.Rate("p_known_lo", d.PKnownLow),
-		experiment.Rate("p_known_hi", d.PKnownHigh),
-		experiment.Rate("q_wrong", d.QWrong),
-		experiment.With(experiment.Float("prompt_sens", d.PromptSens, 0, 100, 0.1), experiment.Explore(0, 3, 0.1)),
-	}
+		experiment.Rate("p_known_lo", d.PKnownLow).In(experiment.Memory),
+		experiment.Rate("p_known_hi", d.PKnownHigh).In(experiment.Memory),
+		experiment.Rate("q_wrong", d.QWrong).In(experiment.Memory),
+		experiment.With(experiment.Float("prompt_sens", d.PromptSens, 0, 100, 0.1), experiment.Explore(0, 3, 0.1)).In(experiment.Memory),
+	)
+}
+
+// unrememberedKnobs is worldKnobs where no simulated model answers.
+func unrememberedKnobs() []experiment.Knob {
+	return experiment.NeedingOnly(experiment.Never, worldKnobs(), "p_known_lo", "p_known_hi", "q_wrong", "prompt_sens")
 }
 
 func temperatureKnob(name string, value float64) experiment.Knob {
@@ -32,42 +37,51 @@ func temperatureKnob(name string, value float64) experiment.Knob {
 
 // samplingKnobs declares how the model decodes.
 func samplingKnobs() []experiment.Knob {
-	return []experiment.Knob{
+	return experiment.Writer.Of(
 		temperatureKnob("temperature", 0),
 		experiment.Seed("sample_seed", 0),
 		experiment.With(experiment.Int("variant", 0, 0, 1_000_000), experiment.Explore(0, 10, 1)),
-	}
+	)
 }
+
+// openBook holds where the writer is given passages.
+func openBook(s experiment.Setting) bool { return s.Int("k") > 0 }
 
 // writerKnobs declares all that decides a biography, the world included. k is
 // the default number of passages, and leastK the fewest allowed.
 func writerKnobs(k, leastK int) []experiment.Knob {
-	d := world.DefaultGenConfig()
-	knobs := []experiment.Knob{
+	d, strict := world.DefaultGenConfig(), experiment.On("strict")
+	knobs := experiment.Retriever.Of(
 		experiment.With(experiment.Int("k", k, leastK, maxK), experiment.Explore(float64(leastK), 12, 1)),
 		experiment.Bool("keep_initials", false),
-	}
+	)
 	knobs = append(knobs, samplingKnobs()...)
 	knobs = append(knobs,
-		experiment.Bool("strict", d.Strict),
+		experiment.Bool("strict", d.Strict).Needs(openBook),
 		experiment.Bool("abstain", d.Abstain),
 		experiment.Rate("p_mention", d.PMention),
-		experiment.Rate("p_use_context", d.PUseContext),
-		experiment.Rate("p_use_context_strict", d.PUseContextStrict),
-		experiment.Rate("p_misread", d.PMisread),
-		experiment.With(experiment.Float("w_namesake", d.WNamesake, 0, 100, 0.05), experiment.Explore(0, 2, 0.05)),
-		experiment.Rate("p_omit_strict", d.POmitStrict),
-		experiment.Rate("p_aware", d.PAware),
+		experiment.Rate("p_use_context", d.PUseContext).Needs(openBook, experiment.Not(strict)),
+		experiment.Rate("p_use_context_strict", d.PUseContextStrict).Needs(openBook, strict),
+		experiment.Rate("p_misread", d.PMisread).Needs(openBook),
+		experiment.With(experiment.Float("w_namesake", d.WNamesake, 0, 100, 0.05), experiment.Explore(0, 2, 0.05)).Needs(openBook),
+		experiment.Rate("p_omit_strict", d.POmitStrict).Needs(openBook, strict),
+		experiment.Rate("p_aware", d.PAware).Needs(experiment.On("abstain")),
 		experiment.Rate("p_compound", d.PCompound),
 		experiment.Rate("p_pronoun", d.PPronoun),
 		experiment.Rate("p_filler", d.PFiller),
 	)
-	return slices.Concat(knobs, poisonKnobs(), []experiment.Knob{experiment.Bool("cross_check", false)}, worldKnobs())
+	defended := append(poisonKnobs(), experiment.Bool("cross_check", false).In(experiment.Attack))
+	return slices.Concat(experiment.Writer.Of(knobs...), defended, worldKnobs())
+}
+
+// soleReaderKnobs is writerKnobs where nothing but the writer reads the knowledge base.
+func soleReaderKnobs(k int) []experiment.Knob {
+	return experiment.NeedingOnly(openBook, writerKnobs(k, 0), "keep_initials", "p_poison", "copies", "cross_check")
 }
 
 // entityKnob declares the person to look at; see checkEntity.
 func entityKnob(value int) experiment.Knob {
-	return experiment.With(experiment.Int("entity", value, 0, world.MaxPeople-1), experiment.Explore(0, 149, 1))
+	return experiment.With(experiment.Int("entity", value, 0, world.MaxPeople-1), experiment.Explore(0, 149, 1)).In(experiment.Shown)
 }
 
 func worldParams(k experiment.Knobs) world.Params {

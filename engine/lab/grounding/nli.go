@@ -82,16 +82,16 @@ type JudgedPair struct {
 }
 
 func nliExperiment() experiment.Experiment {
-	knobs := slices.Concat([]experiment.Knob{
+	knobs := slices.Concat(experiment.Checker.Of(
 		experiment.Bool("drop_filler", true),
 		experiment.Choice("unit", "claim", "claim", "sentence"),
 		experiment.Bool("decontextualize", true),
 		experiment.Rate("threshold", 0.5),
 		experiment.With(experiment.Int("length_penalty", 0, 0, 100), experiment.Explore(0, 10, 1)),
-	}, judgeKnobs(), writerKnobs(5, 1), []experiment.Knob{
+	), judgeKnobs(), writerKnobs(5, 1), []experiment.Knob{
 		shownKnob(81),
-		experiment.Text("hypothesis", "", longestSentence),
-		experiment.Text("premise", "", longestSentence),
+		experiment.Text("hypothesis", "", longestSentence).In(experiment.Shown),
+		experiment.Text("premise", "", longestSentence).In(experiment.Shown),
 	})
 	e := experiment.Experiment{ID: "nli", Lab: "grounding", Knobs: knobs, Cost: perPerson(nliTime)}
 	return experiment.Define(withRealParts(e, map[string]experiment.Option{"entity": shownIfReal(7)}), checkEntity, runNLI)

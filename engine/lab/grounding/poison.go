@@ -12,10 +12,10 @@ import (
 
 // poisonKnobs declares the attack on the knowledge base, which loadWorld applies.
 func poisonKnobs() []experiment.Knob {
-	return []experiment.Knob{
+	return experiment.Attack.Of(
 		experiment.Rate("p_poison", 0),
-		experiment.With(experiment.Int("copies", 3, 1, 30), experiment.Explore(1, 10, 1)),
-	}
+		experiment.With(experiment.Int("copies", 3, 1, 30), experiment.Explore(1, 10, 1)).Needs(experiment.Either(experiment.On("p_poison"), experiment.On("plant"))),
+	)
 }
 
 type poisonKey struct {

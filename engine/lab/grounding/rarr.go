@@ -90,7 +90,7 @@ type RevisedClaim struct {
 }
 
 func rarrExperiment() experiment.Experiment {
-	evidence := experiment.With(experiment.Int("evidence_k", 3, 1, maxK), experiment.Explore(1, 10, 1))
+	evidence := experiment.With(experiment.Int("evidence_k", 3, 1, maxK), experiment.Explore(1, 10, 1)).In(experiment.Retriever)
 	knobs := slices.Concat([]experiment.Knob{evidence}, judgeKnobs(), writerKnobs(0, 0), []experiment.Knob{shownKnob(4)})
 	e := experiment.Experiment{ID: "rarr", Lab: "grounding", Knobs: knobs, Cost: perPerson(rarrTime)}
 	return experiment.Define(withRealParts(e, map[string]experiment.Option{"entity": shownIfReal(1)}), checkEntity, runRARR)

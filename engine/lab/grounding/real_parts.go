@@ -55,6 +55,7 @@ func realJudge(k experiment.Knobs) bool { return isReal(k, "judge") }
 func withRealWriter(e experiment.Experiment, follow map[string]experiment.Option) experiment.Experiment {
 	e.UsesModel, e.Recordings = true, partRecordings
 	e.Recording = func(experiment.Knobs) string { return "recordings/biographies.jsonl" }
+	e.Simulated = func(k experiment.Knobs) bool { return !anyReal(k) }
 	resets := []string{"n_base", "n_namesakes"}
 	for i := range e.Knobs {
 		switch k := &e.Knobs[i]; {
@@ -68,13 +69,14 @@ func withRealWriter(e experiment.Experiment, follow map[string]experiment.Option
 		}
 	}
 	part := func(name string, brought experiment.Option) experiment.Knob {
-		return experiment.With(experiment.Choice(name, Simulated, Simulated, Real), experiment.Resets(resets...), brought)
+		return experiment.With(experiment.Choice(name, Simulated, Simulated, Real), experiment.Resets(resets...), brought).In(experiment.Model)
 	}
 	parts := []experiment.Knob{part("writer", experiment.WithModel(Real))}
 	if e.UsesClassifier {
-		parts = append(parts, part("judge", experiment.WithClassifier(Real)), experiment.Choice("classifier", "deberta", "deberta", "minilm"))
+		playsBuiltIn := func(s experiment.Setting) bool { return realJudge(s.Knobs) && !s.OwnClassifier }
+		parts = append(parts, part("judge", experiment.WithClassifier(Real)), experiment.Choice("classifier", "deberta", "deberta", "minilm").In(experiment.Model).Needs(playsBuiltIn))
 	}
-	limit := experiment.With(experiment.Int("max_tokens", 128, 1, 32_000), experiment.Explore(32, 512, 32))
+	limit := experiment.With(experiment.Int("max_tokens", 128, 1, 32_000), experiment.Explore(32, 512, 32)).In(experiment.Model).Needs(experiment.Is("writer", Real))
 	e.Knobs = slices.Concat(parts, e.Knobs, []experiment.Knob{limit})
 	return e
 }

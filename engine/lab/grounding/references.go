@@ -91,13 +91,13 @@ type AsksScore struct {
 }
 
 func referencesExperiment() experiment.Experiment {
-	knobs := slices.Concat([]experiment.Knob{
+	knobs := slices.Concat(experiment.Checker.Of(
 		experiment.With(experiment.Int("asks", 10, 1, 100), experiment.Explore(1, 30, 1)),
-		experiment.Rate("stickiness", 0),
+		experiment.Rate("stickiness", 0).In(experiment.Memory),
 		temperatureKnob("ask_temperature", 1),
-		experiment.Rate("p_real", 0.92),
-		experiment.Rate("p_fake", 0.6),
-	}, samplingKnobs(), worldKnobs(), []experiment.Knob{shownKnob(3)})
+		experiment.Rate("p_real", 0.92).In(experiment.Memory),
+		experiment.Rate("p_fake", 0.6).In(experiment.Memory),
+	), samplingKnobs(), experiment.NeedingOnly(experiment.Never, worldKnobs(), "prompt_sens"), []experiment.Knob{shownKnob(3)})
 	check := func(k experiment.Knobs) error {
 		if err := checkEntity(k); err != nil {
 			return err

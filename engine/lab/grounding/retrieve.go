@@ -93,8 +93,10 @@ var examples embed.FS
 var retrieveRecording embed.FS
 
 func retrieveExperiment() experiment.Experiment {
+	reading := experiment.Needing(experiment.Is("corpus", "files"), experiment.RecordKnobs("ui.hit", "ui.hits-page")...)
+	invented := experiment.Needing(experiment.Is("corpus", "world"), append(poisonKnobs(), unrememberedKnobs()...)...)
 	return experiment.Define(experiment.Experiment{
-		ID: "retrieve", Lab: "grounding", Knobs: slices.Concat(retrieveKnobs(), experiment.RecordKnobs("ui.hit", "ui.hits-page"), poisonKnobs(), worldKnobs()),
+		ID: "retrieve", Lab: "grounding", Knobs: slices.Concat(retrieveKnobs(), reading, invented),
 		Accepts:    corpus.Extensions(),
 		Recognises: corpus.Recognises,
 		Examples:   []experiment.Example{{Name: "beir", Files: experiment.Embedded(examples, "beir")}},
@@ -110,8 +112,11 @@ func retrieveExperiment() experiment.Experiment {
 }
 
 func retrieveKnobs() []experiment.Knob {
-	bm25 := search.DefaultBM25()
-	return []experiment.Knob{
+	bm25, onFiles := search.DefaultBM25(), experiment.Is("corpus", "files")
+	embeds := func(s experiment.Setting) bool {
+		return s.Text("method") != byWords || onFiles(s) && s.Text("baseline") != byWords
+	}
+	return experiment.Retriever.Of(
 		experiment.With(experiment.Choice("corpus", "world", "world", "files"), experiment.Resets("query", "ui.hit", "ui.hits-page", "ui.shares-page"),
 			experiment.Derived(func(_ experiment.Knobs, own []input.File) any { return pickDefault(len(own) > 0, "files", "world") })),
 		experiment.With(experiment.Text("query", namesakeQuery, 10_000), experiment.Resets("ui.hit", "ui.hits-page", "ui.shares-page"),
@@ -120,23 +125,23 @@ func retrieveKnobs() []experiment.Knob {
 			})),
 		experiment.With(experiment.Int("k", 5, 0, 10_000), experiment.Explore(1, 20, 1)),
 		experiment.With(experiment.Float("k1", bm25.K1, 0, 100, 0.1), experiment.Explore(0, 3, 0.1)),
-		experiment.Float("b", bm25.B, 0, 1, 0.05),
+		experiment.Float("b", bm25.B, 0, 1, 0.05).Needs(experiment.On("k1")),
 		experiment.With(experiment.Bool("keep_initials", false),
 			experiment.Derived(func(k experiment.Knobs, _ []input.File) any { return k.Text("corpus") == "files" })),
 		experiment.With(experiment.Choice("split", "paragraph", "paragraph", "file"),
 			experiment.Derived(func(_ experiment.Knobs, own []input.File) any {
 				return pickDefault(corpus.Judged(own), "file", "paragraph")
-			})),
+			})).In(experiment.Reading).Needs(onFiles, experiment.OwnFiles),
 		experiment.With(experiment.Choice("method", byWords, rankingMethods...), experiment.Resets("ui.hit", "ui.hits-page")),
-		experiment.Choice("baseline", byWords, rankingMethods...),
+		experiment.Choice("baseline", byWords, rankingMethods...).Needs(onFiles),
 		experiment.With(experiment.Choice("stemmer", "simple", "simple", "snowball"),
 			experiment.Derived(func(k experiment.Knobs, _ []input.File) any {
 				return pickDefault(k.Text("corpus") == "files", "snowball", "simple")
 			})),
 		experiment.With(experiment.Int("chunk_size", 0, 0, 100_000), experiment.Explore(0, 400, 10)),
-		experiment.With(experiment.Int("chunk_overlap", 0, 0, 100_000), experiment.Explore(0, 100, 5)),
-		experiment.With(experiment.Int("max_tokens", 256, 8, 1_000_000), experiment.Explore(32, 512, 32)),
-	}
+		experiment.With(experiment.Int("chunk_overlap", 0, 0, 100_000), experiment.Explore(0, 100, 5)).Needs(experiment.On("chunk_size")),
+		experiment.With(experiment.Int("max_tokens", 256, 8, 1_000_000), experiment.Explore(32, 512, 32)).In(experiment.Model).Needs(embeds),
+	)
 }
 
 func pickDefault(when bool, then, otherwise string) any {

@@ -110,7 +110,7 @@ func readCorpus(in *experiment.Input) (*corpus.Corpus, int64, error) {
 		return nil, 0, err
 	}
 	c, err := corpus.Read(in.Files, corpus.Options{
-		Encoding:   read.Encoding(in.Text("encoding")),
+		Encoding:   read.Encoding(in.Encoding()),
 		Paragraphs: in.Text("split") == "paragraph",
 		HasHeader:  in.Text("fields") != "",
 		Progress:   in.Progress,
@@ -118,7 +118,7 @@ func readCorpus(in *experiment.Input) (*corpus.Corpus, int64, error) {
 			if form == corpus.Documents { // the knobs speak of these alone
 				return in.OneLog([]input.File{f}, form, maxCorpusMegabytes)
 			}
-			return records.Open(f, form, records.Options{Encoding: in.Text("encoding")}, in.Progress)
+			return records.Open(f, form, records.Options{Encoding: in.Encoding()}, in.Progress)
 		},
 	})
 	return c, size, err

@@ -89,12 +89,14 @@ type TierScore struct {
 }
 
 func selfCheckExperiment() experiment.Experiment {
-	knobs := slices.Concat([]experiment.Knob{
+	// A simulated writer's samples all name the same person.
+	judge := experiment.NeedingOnly(experiment.Is("writer", Real), experiment.Needing(experiment.Is("scorer", "nli"), judgeKnobs()...), "p_namesake_mix")
+	knobs := slices.Concat(experiment.Checker.Of(
 		experiment.Choice("scorer", "agreement", "agreement", "nli", "unigram", "entropy"),
 		experiment.With(experiment.Int("samples", 20, 1, 200), experiment.Explore(1, 40, 1)),
 		temperatureKnob("sample_temperature", 1),
 		experiment.Bool("reword", false),
-	}, judgeKnobs(), writerKnobs(0, 0), []experiment.Knob{shownKnob(53)})
+	), judge, soleReaderKnobs(0), []experiment.Knob{shownKnob(53)})
 	e := withRealParts(experiment.Experiment{ID: "selfcheck", Lab: "grounding", Knobs: knobs, Cost: perPerson(selfCheckTime)}, map[string]experiment.Option{
 		"scorer": defaultIf(realJudge, "nli"), "samples": defaultIf(anyReal, UsualSamples), "entity": shownIfReal(1),
 		"k": defaultIf(realWriter, askPassages), // in a closed book a real model has no true claim to tell the false ones from

@@ -57,21 +57,21 @@ const (
 
 func trainExperiment() experiment.Experiment {
 	d := world.DefaultParams()
-	knobs := []experiment.Knob{
+	knobs := experiment.Training.Of(
 		experiment.With(experiment.Int("mentions", 3000, 1, 1_000_000), experiment.Explore(100, 20_000, 1), experiment.LogScale),
 		experiment.With(experiment.Int("width", 64, 1, 512), experiment.Explore(2, 256, 1), experiment.LogScale),
 		experiment.With(experiment.Int("epochs", 16, 0, 1000), experiment.Explore(1, 40, 1)),
 		experiment.Int("trained", 100, 0, 100),
 		experiment.Float("skew", 1, 0, 3, 0.1),
-		experiment.Text("name", "", 100),
-		experiment.Rate("threshold", 0.9),
-		experiment.With(experiment.Float("penalty", 1, 0, 1000, 0.25), experiment.Explore(0, 9, 0.25)),
-		experiment.With(experiment.Int("samples", 10, 1, 200), experiment.Explore(1, 40, 1)),
+		experiment.Text("name", "", 100).In(experiment.Shown),
+		experiment.Rate("threshold", 0.9).In(experiment.Checker),
+		experiment.With(experiment.Float("penalty", 1, 0, 1000, 0.25), experiment.Explore(0, 9, 0.25)).In(experiment.Scoring),
+		experiment.With(experiment.Int("samples", 10, 1, 200), experiment.Explore(1, 40, 1)).In(experiment.Checker),
 		experiment.Seed("sample_seed", 0),
-		experiment.Seed("seed", int(d.Seed)),
-		experiment.With(experiment.Int("n_base", d.Base, 2, maxTrainedPeople), experiment.Explore(30, 1000, 10)),
-		experiment.With(experiment.Int("n_namesakes", d.Namesakes, 0, maxTrainedPeople), experiment.Explore(0, 120, 1)),
-	}
+		experiment.Seed("seed", int(d.Seed)).In(experiment.World),
+		experiment.With(experiment.Int("n_base", d.Base, 2, maxTrainedPeople), experiment.Explore(30, 1000, 10)).In(experiment.World),
+		experiment.With(experiment.Int("n_namesakes", d.Namesakes, 0, maxTrainedPeople), experiment.Explore(0, 120, 1)).In(experiment.World),
+	)
 	check := func(k experiment.Knobs) error { return peopleParams(k).Check() }
 	return experiment.Define(experiment.Experiment{ID: "train", Lab: "grounding", Knobs: knobs, Cost: trainCost}, check, runTrain)
 }

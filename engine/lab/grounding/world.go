@@ -37,7 +37,8 @@ type MemoryBand struct {
 }
 
 func worldExperiment() experiment.Experiment {
-	return experiment.Define(experiment.Experiment{ID: "world", Lab: "grounding", Knobs: worldKnobs(), Cost: perPerson(buildTime)}, checkWorld, takeCensus)
+	knobs := experiment.NeedingOnly(experiment.Never, worldKnobs(), "prompt_sens") // no prompt is put
+	return experiment.Define(experiment.Experiment{ID: "world", Lab: "grounding", Knobs: knobs, Cost: perPerson(buildTime)}, checkWorld, takeCensus)
 }
 
 func takeCensus(in *experiment.Input) (*Census, error) {

@@ -52,7 +52,7 @@ type RuleLimit struct {
 
 func bestOfNExperiment() experiment.Experiment {
 	e := experiment.Experiment{ID: "best-of-n", Lab: labID, Knobs: toyKnobs(
-		problemsKnob(200), countKnob("n", 64, maxSamples, maxSamples), resolvesKnob(),
+		problemsKnob(200), countKnob("n", 64, maxSamples, maxSamples).In(experiment.Writer), resolvesKnob(),
 	)}
 	e.Cost = func(k experiment.Knobs) float64 {
 		steps := work(k, "steps")

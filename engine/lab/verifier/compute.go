@@ -46,8 +46,8 @@ func comparedSizes() []float64 { return []float64{1e9, 1e10, 1e11} }
 
 func computeExperiment() experiment.Experiment {
 	knobs := toyKnobs(
-		problemsKnob(200), countKnob("n", 4, 64, maxSamples),
-		experiment.Choice("rule", string(PRMWeighted), string(Majority), string(PRM), string(PRMWeighted)),
+		problemsKnob(200), countKnob("n", 4, 64, maxSamples).In(experiment.Writer),
+		experiment.Choice("rule", string(PRMWeighted), string(Majority), string(PRM), string(PRMWeighted)).In(experiment.Checker),
 	)
 	for i, k := range knobs { // a checker ten times the generator's size would be nearly all of the cost
 		switch k.Name {

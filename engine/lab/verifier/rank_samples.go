@@ -92,15 +92,20 @@ type disagreement struct {
 }
 
 func rankSamplesExperiment() experiment.Experiment {
+	untyped := experiment.Not(experiment.On("problem"))
+	drawn := func(s experiment.Setting) bool { return untyped(s) && s.Bool("live") && experiment.NoFiles(s) }
+	// A user's file may hold only problems, which the model then solves.
+	asked := experiment.Either(experiment.On("problem"), experiment.On("live"), experiment.OwnFiles)
+	read := func(s experiment.Setting) bool { return untyped(s) && !drawn(s) }
 	e := experiment.Experiment{
 		ID: "rank-samples", Lab: labID, Knobs: append([]experiment.Knob{
-			aggregateKnob(), experiment.Choice("grader", "file", "file", "value"),
-			experiment.With(experiment.Bool("live", false), experiment.WithModel(true), experiment.Resets(selections...)),
-			experiment.With(experiment.Text("problem", "", 20_000), experiment.Multiline, experiment.Resets(selections...)),
-			experiment.With(experiment.Int("problems", 20, 1, maxProblems), experiment.Explore(1, 100, 1)),
-			countKnob("n", 8, 64, maxSamples), experiment.Int("steps", 3, 1, solver.MaxSteps),
-			temperatureKnob("temperature"), experiment.Seed("seed", 0),
-		}, experiment.RecordKnobs(selections...)...),
+			aggregateKnob(), experiment.Choice("grader", "file", "file", "value").In(experiment.Scoring),
+			experiment.With(experiment.Bool("live", false), experiment.WithModel(true), experiment.Resets(selections...)).In(experiment.Model).Needs(untyped, experiment.NoFiles),
+			experiment.With(experiment.Text("problem", "", 20_000), experiment.Multiline, experiment.Resets(selections...)).In(experiment.Questions),
+			experiment.With(experiment.Int("problems", 20, 1, maxProblems), experiment.Explore(1, 100, 1)).In(experiment.Questions).Needs(asked),
+			countKnob("n", 8, 64, maxSamples).In(experiment.Model).Needs(asked), experiment.Int("steps", 3, 1, solver.MaxSteps).In(experiment.Questions).Needs(drawn),
+			temperatureKnob("temperature").In(experiment.Model).Needs(asked), experiment.Seed("seed", 0).In(experiment.Questions).Needs(asked),
+		}, experiment.Needing(read, experiment.RecordKnobs(selections...)...)...),
 		Accepts: records.Extensions(".txt"), Recognises: holdsSamples, Examples: sampleExamples(),
 		UsesModel: true, Recordings: recordings, Recording: func(experiment.Knobs) string { return "recordings/rank-samples.jsonl" },
 	}

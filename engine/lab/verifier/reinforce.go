@@ -6,6 +6,7 @@ import (
 
 	"groundlab/engine/lab/internal/experiment"
 	"groundlab/engine/policy"
+	"groundlab/engine/prm"
 	"groundlab/engine/solver"
 	"groundlab/engine/stats"
 )
@@ -55,12 +56,14 @@ type GroupSample struct {
 
 func reinforceExperiment() experiment.Experiment {
 	e := experiment.Experiment{ID: "reinforce", Lab: labID, Knobs: schoolKnobs(
-		experiment.Choice("reward", "verifier", "verifier", "exact"),
-		experiment.Float("kl", 0, 0, 2, 0.05),
-		experiment.With(experiment.Int("updates", 300, 0, 5000), experiment.Explore(0, 1200, TestEvery)),
-		experiment.With(experiment.Int("retrain", 0, 0, maxSolutions), experiment.Explore(0, 10_000, 500)),
+		experiment.Choice("reward", "verifier", "verifier", "exact").In(experiment.Policy),
+		experiment.Float("kl", 0, 0, 2, 0.05).In(experiment.Policy),
+		experiment.With(experiment.Int("updates", 300, 0, 5000), experiment.Explore(0, 1200, TestEvery)).In(experiment.Policy),
+		experiment.With(experiment.Int("retrain", 0, 0, maxSolutions), experiment.Explore(0, 10_000, 500)).In(experiment.Policy),
 		problemsKnob(1000),
 	)}
+	e.Knobs = experiment.NeedingOnly(experiment.Is("labels", string(prm.Rollouts)), e.Knobs, "rollouts")
+	e.Knobs = experiment.NeedingOnly(experiment.Not(experiment.Is("labels", string(prm.Outcome))), e.Knobs, "past_error")
 	e.Cost = func(k experiment.Knobs) float64 {
 		const perUpdate, perTest = 2.5e-4, 2.5e-6 // for each step of a problem
 		seconds := schoolSeconds(k, k.Int("solutions")) +

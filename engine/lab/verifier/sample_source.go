@@ -44,7 +44,7 @@ func gatherSamples(in *experiment.Input) (set logs.Problems, live bool, err erro
 
 func problemLines(in *experiment.Input) (problems []logs.Problem, err error) {
 	for _, f := range in.Files {
-		lines, warnings, err := read.Text(f, read.Encoding(in.Text("encoding")))
+		lines, warnings, err := read.Text(f, read.Encoding(in.Encoding()))
 		if err != nil {
 			return nil, err
 		}

@@ -10,18 +10,18 @@ const maxSolutions = 200_000
 
 // schoolKnobs returns an experiment's own knobs, then those that say how its verifier is trained.
 func schoolKnobs(own ...experiment.Knob) []experiment.Knob {
-	return append(own,
+	return append(own, experiment.Training.Of(
 		experiment.Choice("labels", string(prm.Steps), string(prm.Outcome), string(prm.Rollouts), string(prm.Steps)),
 		experiment.With(experiment.Int("solutions", 5000, 1, maxSolutions), experiment.Explore(100, 50_000, 1), experiment.LogScale),
 		countKnob("rollouts", 4, 32, maxSamples),
 		experiment.Bool("past_error", false),
 		experiment.With(experiment.Int("epochs", 10, 1, 1000), experiment.Explore(1, 30, 1)),
 		experiment.Int("trained", 100, 0, 100),
-		experiment.Seed("seed", 0),
-		experiment.With(experiment.Int("steps", 5, 1, solver.MaxSteps), experiment.Explore(1, 20, 1)),
-		sizeKnob("generator", 1e10),
-		temperatureKnob("temperature"),
-	)
+		experiment.Seed("seed", 0).In(experiment.Questions),
+		experiment.With(experiment.Int("steps", 5, 1, solver.MaxSteps), experiment.Explore(1, 20, 1)).In(experiment.Questions),
+		sizeKnob("generator", 1e10).In(experiment.Writer),
+		temperatureKnob("temperature").In(experiment.Writer),
+	)...)
 }
 
 // source is the solver, and the problems that it is set. It is a key of the cache.

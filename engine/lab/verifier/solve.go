@@ -84,9 +84,9 @@ type AnswerChance struct {
 
 func solveExperiment() experiment.Experiment {
 	knobs := toyKnobs(
-		experiment.With(experiment.Text("problem", "", 1000), experiment.Resets("edits")),
-		countKnob("n", 6, 64, maxSamples), resolvesKnob(),
-		experiment.Text("edits", "", 2000), experiment.Bool("resume", false),
+		experiment.With(experiment.Text("problem", "", 1000), experiment.Resets("edits")).In(experiment.Questions),
+		countKnob("n", 6, 64, maxSamples).In(experiment.Writer), resolvesKnob(),
+		experiment.Text("edits", "", 2000).In(experiment.Writer), experiment.Bool("resume", false).In(experiment.Writer).Needs(experiment.On("edits")),
 	)
 	for i, k := range knobs {
 		if k.Name == "seed" || k.Name == "steps" { // they make another problem

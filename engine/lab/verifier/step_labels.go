@@ -62,8 +62,8 @@ type LabelledStep struct {
 
 func stepLabelsExperiment() experiment.Experiment {
 	e := experiment.Experiment{ID: "step-labels", Lab: labID, Knobs: toyKnobs(
-		problemsKnob(200), sizeKnob("completer", 1e10), countKnob("rollouts", 8, 256, maxSamples),
-		temperatureKnob("completer_temperature"), experiment.Rate("threshold", 0.5), resolvesKnob(),
+		problemsKnob(200), sizeKnob("completer", 1e10).In(experiment.Labels), countKnob("rollouts", 8, 256, maxSamples).In(experiment.Labels),
+		temperatureKnob("completer_temperature").In(experiment.Labels), experiment.Rate("threshold", 0.5).In(experiment.Checker), resolvesKnob(),
 	)}
 	e.Cost = func(k experiment.Knobs) float64 {
 		// The exact values, and the curve up to 64 rollouts, cost as much as 125 more.

@@ -30,26 +30,26 @@ func countKnob(name string, value, explore, most int) experiment.Knob {
 }
 
 func problemsKnob(value int) experiment.Knob {
-	return experiment.With(experiment.Int("problems", value, 1, maxProblems), experiment.Explore(50, 2000, 50))
+	return experiment.With(experiment.Int("problems", value, 1, maxProblems), experiment.Explore(50, 2000, 50)).In(experiment.Questions)
 }
 
 func resolvesKnob() experiment.Knob {
-	return experiment.With(experiment.Int("resolves", 4, 1, 64), experiment.Explore(1, 16, 1))
+	return experiment.With(experiment.Int("resolves", 4, 1, 64), experiment.Explore(1, 16, 1)).In(experiment.Checker)
 }
 
 func aggregateKnob() experiment.Knob {
-	return experiment.Choice("aggregate", string(verify.Product), string(verify.Product), string(verify.Min), string(verify.Last))
+	return experiment.Choice("aggregate", string(verify.Product), string(verify.Product), string(verify.Min), string(verify.Last)).In(experiment.Checker)
 }
 
 // toyKnobs returns an experiment's own knobs, then those of the toy solver.
 func toyKnobs(own ...experiment.Knob) []experiment.Knob {
 	return append(own,
-		experiment.Seed("seed", 0),
-		experiment.Int("steps", 5, 1, solver.MaxSteps),
-		sizeKnob("generator", 1e10),
-		temperatureKnob("temperature"),
-		sizeKnob("checker", 1e11),
-		experiment.With(experiment.Rate("shared_blind_spots", 1), experiment.Explore(0, 1, 0.05)),
+		experiment.Seed("seed", 0).In(experiment.Questions),
+		experiment.Int("steps", 5, 1, solver.MaxSteps).In(experiment.Questions),
+		sizeKnob("generator", 1e10).In(experiment.Writer),
+		temperatureKnob("temperature").In(experiment.Writer),
+		sizeKnob("checker", 1e11).In(experiment.Checker),
+		experiment.With(experiment.Rate("shared_blind_spots", 1), experiment.Explore(0, 1, 0.05)).In(experiment.Checker),
 		aggregateKnob(),
 	)
 }

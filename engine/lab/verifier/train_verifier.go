@@ -36,7 +36,7 @@ const leastSamples = 64
 
 func trainVerifierExperiment() experiment.Experiment {
 	e := experiment.Experiment{ID: "train-verifier", Lab: labID, Knobs: schoolKnobs(
-		countKnob("n", 8, leastSamples, maxSamples), experiment.Text("probe", "47 + 38 = 75", 100), problemsKnob(500),
+		countKnob("n", 8, leastSamples, maxSamples).In(experiment.Writer), experiment.Text("probe", "47 + 38 = 75", 100).In(experiment.Shown), problemsKnob(500),
 	)}
 	e.Cost = func(k experiment.Knobs) float64 {
 		return 0.03 + schoolSeconds(k, k.Int("solutions")) + 5e-7*work(k, "problems", "steps")*float64(max(leastSamples, k.Int("n")))

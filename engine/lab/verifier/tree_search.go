@@ -80,9 +80,9 @@ type TreeNode struct {
 func treeSearchExperiment() experiment.Experiment {
 	e := experiment.Experiment{ID: "tree-search", Lab: labID, Knobs: toyKnobs(
 		experiment.With(problemsKnob(300), experiment.Resets("drawn")),
-		countKnob("budget", 8, 256, maxSamples), countKnob("width", 4, 16, maxSamples),
-		experiment.Bool("weighted", false),
-		experiment.With(experiment.Int("drawn", 0, 0, maxProblems), experiment.Explore(0, 0, 1)),
+		countKnob("budget", 8, 256, maxSamples).In(experiment.Search), countKnob("width", 4, 16, maxSamples).In(experiment.Search),
+		experiment.Bool("weighted", false).In(experiment.Search),
+		experiment.With(experiment.Int("drawn", 0, 0, maxProblems), experiment.Explore(0, 0, 1)).In(experiment.Shown),
 	)}
 	check := func(k experiment.Knobs) error {
 		if k.Int("drawn") > k.Int("problems") {

@@ -41,11 +41,11 @@ type CoverageCut struct {
 }
 
 func abstentionKnobs() []experiment.Knob {
-	return []experiment.Knob{
+	return experiment.Scoring.Of(
 		experiment.With(experiment.Float("max_risk", 0.1, 0.0001, 0.99, 0.01), experiment.Explore(0.01, 0.5, 0.01)),
 		experiment.With(experiment.Float("confidence", 0.95, 0.5, 0.9999, 0.01), experiment.Explore(0.5, 0.99, 0.01)),
 		experiment.Choice("errors", "auto", "auto", "positives", "negatives"),
-	}
+	)
 }
 
 func (r *EvaluateResult) abstain(in *experiment.Input) {

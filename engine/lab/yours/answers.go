@@ -37,11 +37,13 @@ func warnOfUnscored(in *experiment.Input, id string, reasons []*text.Message) {
 }
 
 func checkerKnob(name string, usual check.Checker) experiment.Knob {
-	return experiment.Choice(name, usual.Name, check.Names(usual)...)
+	return experiment.Choice(name, usual.Name, check.Names(usual)...).In(experiment.Checker)
 }
 
 // positiveKnob names the label of an error, where the log does not say which that is.
-func positiveKnob() experiment.Knob { return experiment.Text("positive", "", 500) }
+func positiveKnob() experiment.Knob {
+	return experiment.Text("positive", "", 500).In(experiment.Labels)
+}
 
 // faults says of each label whether it marks an error. One that it lacks is no label.
 type faults map[logs.Label]bool

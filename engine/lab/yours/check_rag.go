@@ -102,8 +102,9 @@ var ragRecordings embed.FS
 
 func checkRAGExperiment() experiment.Experiment {
 	pasted := func(name string, most int) experiment.Knob {
-		return experiment.With(experiment.Text(name, "", most), experiment.Multiline, experiment.Resets("ui.answer", "ui.lines"))
+		return experiment.With(experiment.Text(name, "", most), experiment.Multiline, experiment.Resets("ui.answer", "ui.lines")).In(experiment.Shown)
 	}
+	logged := func(s experiment.Setting) bool { return experiment.OwnFiles(s) || !hasPaste(s.Knobs) }
 	reorders := experiment.Resets("marks", "ui.answer", "ui.lines")
 	example := func(name string, lang text.Lang, labelled float64) experiment.Example {
 		return experiment.Example{Name: name, Files: func() []input.File {
@@ -114,13 +115,13 @@ func checkRAGExperiment() experiment.Experiment {
 		ID: "check-rag", Lab: labID,
 		Knobs: slices.Concat(checkerKnobs("ui.answer", "ui.lines"), []experiment.Knob{
 			pasted("question", 50_000), pasted("contexts", 500_000), pasted("answer", 50_000), pasted("reference", 50_000),
-			experiment.With(experiment.Int("sample", 0, 0, logs.MaxAnswers), experiment.Explore(0, 200, 10), reorders),
-			experiment.With(experiment.Seed("seed", 0), reorders),
+			experiment.With(experiment.Int("sample", 0, 0, logs.MaxAnswers), experiment.Explore(0, 200, 10), reorders).In(experiment.Checker).Needs(logged),
+			experiment.With(experiment.Seed("seed", 0), reorders).In(experiment.Labels).Needs(logged),
 			labelsKnob(),
-			experiment.Text("marks", "", 2000),
-			experiment.Bool("trial", false),
-			positiveKnob(),
-		}, experiment.RecordKnobs("marks", "ui.answer", "ui.lines")),
+			experiment.Text("marks", "", 2000).In(experiment.Labels),
+			experiment.Bool("trial", false).In(experiment.Checker),
+			positiveKnob().Needs(logged),
+		}, experiment.Needing(logged, experiment.RecordKnobs("marks", "ui.answer", "ui.lines")...)),
 		Accepts:     records.Extensions(),
 		Recognises:  func(f input.File) bool { return logs.RAG.Recognises(f, "answer", "contexts") },
 		Examples:    []experiment.Example{example("english", text.English, 0.4), example("unlabelled", text.English, 0), example("chinese", text.Chinese, 0.4)},
@@ -131,7 +132,7 @@ func checkRAGExperiment() experiment.Experiment {
 }
 
 func runCheckRAG(in *experiment.Input) (*CheckRAGResult, error) {
-	r := &CheckRAGResult{Pasted: hasPaste(in)}
+	r := &CheckRAGResult{Pasted: hasPaste(in.Knobs)}
 	if r.Pasted && in.Own {
 		in.Warn(text.M("check-rag.files_win"))
 		r.Pasted = false

@@ -72,19 +72,23 @@ var examples embed.FS
 
 func checkTextExperiment() experiment.Experiment {
 	selection := []string{"ui.answer", "ui.sentence", "ui.lines", "ui.samples-page"} // on the page
+	asked := experiment.On("question")
+	logged := func(s experiment.Setting) bool {
+		return !asked(s) && (experiment.OwnFiles(s) || !experiment.On("answer")(s) && !experiment.On("samples")(s))
+	}
 	return experiment.Define(experiment.Experiment{
 		ID: "check-text", Lab: labID,
-		Knobs: append([]experiment.Knob{
-			experiment.With(experiment.Text("answer", "", 50_000), experiment.Multiline, experiment.Resets(append(selection, "question")...)),
-			experiment.With(experiment.Text("samples", "", 500_000), experiment.Multiline, experiment.Resets(append(selection, "question")...)),
+		Knobs: append(experiment.Model.Of(
+			experiment.With(experiment.Text("answer", "", 50_000), experiment.Multiline, experiment.Resets(append(selection, "question")...)).In(experiment.Shown),
+			experiment.With(experiment.Text("samples", "", 500_000), experiment.Multiline, experiment.Resets(append(selection, "question")...)).In(experiment.Shown),
 			checkerKnob("scorer", check.UnigramMax),
-			experiment.With(experiment.Int("max_samples", 0, 0, 10_000), experiment.Explore(0, 20, 1)),
+			experiment.With(experiment.Int("max_samples", 0, 0, 10_000), experiment.Explore(0, 20, 1)).In(experiment.Checker),
 			experiment.With(experiment.Text("question", "", 10_000), experiment.Resets(selection...)),
-			experiment.With(experiment.Int("asks", 8, 1, 100), experiment.Explore(1, 20, 1)),
-			experiment.With(experiment.Float("ask_temperature", 1, 0, 100, 0.05), experiment.Explore(0, 2, 0.05)),
-			experiment.Seed("sample_seed", 0),
-			positiveKnob(),
-		}, experiment.RecordKnobs(selection...)...),
+			experiment.With(experiment.Int("asks", 8, 1, 100), experiment.Explore(1, 20, 1)).Needs(asked),
+			experiment.With(experiment.Float("ask_temperature", 1, 0, 100, 0.05), experiment.Explore(0, 2, 0.05)).Needs(asked),
+			experiment.Seed("sample_seed", 0).Needs(asked),
+			positiveKnob().Needs(logged),
+		), experiment.Needing(logged, experiment.RecordKnobs(selection...)...)...),
 		Accepts: records.Extensions(),
 		Recognises: func(f input.File) bool {
 			return logs.Resampled.Recognises(f, "samples", "answer") || logs.Resampled.Recognises(f, "samples", "sentences")

@@ -71,9 +71,9 @@ func compareExperiment() experiment.Experiment {
 	}
 	return experiment.Define(experiment.Experiment{
 		ID: "compare", Lab: labID,
-		Knobs: append([]experiment.Knob{
-			column("a"), column("b"), experiment.Bool("higher_is_better", true), column("score"), column("item"),
-		}, experiment.RecordKnobs("ui.disagreements-page")...),
+		Knobs: append(experiment.Reading.Of(
+			column("a"), column("b"), experiment.Bool("higher_is_better", true).In(experiment.Scoring), column("score").Needs(experiment.OwnFiles), column("item"),
+		), experiment.RecordKnobs("ui.disagreements-page")...),
 		Accepts:    records.Extensions(".txt"),
 		Recognises: holdsResults,
 		Examples:   []experiment.Example{{Name: "systems", Files: inventedResults}},

@@ -69,15 +69,15 @@ func evaluateExperiment() experiment.Experiment {
 	return experiment.Define(experiment.Experiment{
 		ID: "evaluate", Lab: labID,
 		Retired: []string{"guess_positive"},
-		Knobs: slices.Concat([]experiment.Knob{
-			experiment.With(experiment.Text("label", "", 500), experiment.Resets("positive", "errors")),
+		Knobs: slices.Concat(experiment.Scoring.Of(
+			experiment.With(experiment.Text("label", "", 500), experiment.Resets("positive", "errors")).In(experiment.Labels),
 			experiment.With(experiment.Text("score", "", 500), experiment.Resets("ui.threshold")),
 			positiveKnob(),
 			experiment.With(experiment.Bool("higher_is_positive", true), experiment.Resets("ui.threshold")),
 			experiment.With(experiment.Int("bins", 10, 2, 100), experiment.Explore(2, 30, 1)),
 			experiment.Text("against", "", 500),
-			experiment.Bool("against_reversed", false),
-		}, abstentionKnobs(), experiment.RecordKnobs("ui.threshold")),
+			experiment.Bool("against_reversed", false).Needs(experiment.On("against")),
+		), abstentionKnobs(), experiment.RecordKnobs("ui.threshold")),
 		Accepts:    records.Extensions(".txt"),
 		Recognises: holdsScores,
 		Examples:   []experiment.Example{{Name: "detectors", Files: inventedScores}},

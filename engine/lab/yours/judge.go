@@ -63,16 +63,16 @@ func judgeExperiment() experiment.Experiment {
 	bias := func(name string, value float64) experiment.Knob {
 		return experiment.With(experiment.Float(name, value, -10, 10, 0.05), experiment.Explore(-1, 2, 0.05))
 	}
+	simulated := experiment.Simulator.Of(
+		bias("position_bias", usualJudge.Position), bias("length_bias", usualJudge.Length), bias("self_bias", usualJudge.Self),
+		experiment.With(experiment.Float("noise", usualJudge.Noise, 0, 10, 0.05), experiment.Explore(0, 3, 0.05)),
+		experiment.With(experiment.Int("labelled", usualJudge.Labelled, 0, 100_000), experiment.Explore(0, 1000, 10)),
+		experiment.With(experiment.Int("pairs", usualJudge.Pairs, 1, 100_000), experiment.Explore(100, 5000, 100)),
+		experiment.Seed("seed", 0),
+	)
 	return experiment.Define(experiment.Experiment{
 		ID: "judge", Lab: labID,
-		Knobs: append([]experiment.Knob{
-			positiveKnob(),
-			bias("position_bias", usualJudge.Position), bias("length_bias", usualJudge.Length), bias("self_bias", usualJudge.Self),
-			experiment.With(experiment.Float("noise", usualJudge.Noise, 0, 10, 0.05), experiment.Explore(0, 3, 0.05)),
-			experiment.With(experiment.Int("labelled", usualJudge.Labelled, 0, 100_000), experiment.Explore(0, 1000, 10)),
-			experiment.With(experiment.Int("pairs", usualJudge.Pairs, 1, 100_000), experiment.Explore(100, 5000, 100)),
-			experiment.Seed("seed", 0),
-		}, experiment.RecordKnobs("positive")...),
+		Knobs:      slices.Concat([]experiment.Knob{positiveKnob()}, experiment.Needing(experiment.NoFiles, simulated...), experiment.RecordKnobs("positive")),
 		Accepts:    records.Extensions(".txt"),
 		Recognises: holdsVerdicts,
 		Examples: []experiment.Example{{Name: "simulated", Template: true, Files: func() []input.File {

@@ -15,16 +15,17 @@ import (
 func checkerKnobs(view ...string) []experiment.Knob {
 	resets := func(names ...string) experiment.Option { return experiment.Resets(append(names, view...)...) }
 	usual := func(k experiment.Knobs, _ []input.File) any { return check.Named(k.Text("checker")).Threshold }
-	return []experiment.Knob{
+	by := func(c check.Checker) experiment.Condition { return experiment.Is("checker", c.Name) }
+	return experiment.Checker.Of(
 		experiment.With(checkerKnob("checker", check.Words), resets("threshold"), experiment.WithClassifier(check.ByEntailment.Name)),
 		experiment.With(experiment.Float("threshold", check.Words.Threshold, 0, 1e6, 0.01), experiment.Explore(0, 1, 0.01), experiment.Derived(usual)),
-		experiment.With(experiment.Text("score", "", 500), resets("threshold", "higher_is")),
-		experiment.Choice("higher_is", "auto", "auto", "better", "worse"),
-		experiment.With(experiment.Text("prompt", check.Prompt, 20_000), experiment.Multiline),
-		experiment.With(experiment.Text("code", "", script.MaxChars), experiment.Multiline),
+		experiment.With(experiment.Text("score", "", 500), resets("threshold", "higher_is")).Needs(by(check.ByColumn)),
+		experiment.Choice("higher_is", "auto", "auto", "better", "worse").Needs(by(check.ByColumn)),
+		experiment.With(experiment.Text("prompt", check.Prompt, 20_000), experiment.Multiline).Needs(by(check.ByModel)),
+		experiment.With(experiment.Text("code", "", script.MaxChars), experiment.Multiline).Needs(by(check.ByCode)),
 		citationsKnob(),
-		experiment.Bool("trust_labels", false),
-	}
+		experiment.Bool("trust_labels", false).In(experiment.Labels),
+	)
 }
 
 // checksByCode says whether a .py file is the checker, and not a stray file beside a log.
@@ -33,7 +34,7 @@ func checksByCode(typed map[string]string) bool {
 }
 
 func labelsKnob() experiment.Knob {
-	return experiment.Text("labels", "", 500*logs.MaxJudgements)
+	return experiment.Text("labels", "", 500*logs.MaxJudgements).In(experiment.Labels)
 }
 
 // checkerKey spells all the knobs that change what a checker that asks no model makes of a log.

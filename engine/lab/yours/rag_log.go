@@ -32,8 +32,8 @@ type checkedLog struct {
 	blame   *RAGBlame
 }
 
-func hasPaste(in *experiment.Input) bool {
-	return strings.TrimSpace(in.Text("question")+in.Text("contexts")+in.Text("answer")+in.Text("reference")) != ""
+func hasPaste(k experiment.Knobs) bool {
+	return strings.TrimSpace(k.Text("question")+k.Text("contexts")+k.Text("answer")+k.Text("reference")) != ""
 }
 
 func checkPasted(in *experiment.Input) (*checkedLog, error) {

@@ -88,16 +88,16 @@ func shipExperiment() experiment.Experiment {
 		}}
 	}
 	margin := func(name string) experiment.Knob {
-		return experiment.With(experiment.Rate(name, 0.05), experiment.Explore(0, 0.3, 0.01))
+		return experiment.With(experiment.Rate(name, 0.05), experiment.Explore(0, 0.3, 0.01)).In(experiment.Scoring)
 	}
 	return experiment.Define(experiment.Experiment{
 		ID: "ship", Lab: labID,
-		Knobs: slices.Concat([]experiment.Knob{
-			names("old"), names("new"), margin("margin"), margin("refusal_margin"), experiment.Rate("max_missing", 0.1), names("by"), names("version"), names("item"),
-		}, checkerKnobs(view...), []experiment.Knob{
-			experiment.With(experiment.Int("sample", 0, 0, logs.MaxAnswers), experiment.Explore(0, 500, 10)),
+		Knobs: slices.Concat(experiment.Reading.Of(
+			names("old"), names("new"), margin("margin"), margin("refusal_margin"), experiment.Rate("max_missing", 0.1).In(experiment.Scoring), names("by").In(experiment.Shown), names("version").Needs(experiment.OwnFiles), names("item"),
+		), checkerKnobs(view...), experiment.Labels.Of(
+			experiment.With(experiment.Int("sample", 0, 0, logs.MaxAnswers), experiment.Explore(0, 500, 10)).In(experiment.Checker),
 			experiment.Seed("seed", 0), labelsKnob(), experiment.Bool("use_labels", true), positiveKnob(),
-		}, experiment.RecordKnobs(view...)),
+		), experiment.RecordKnobs(view...)),
 		Accepts: records.Extensions(), TakesCode: checksByCode,
 		Recognises: func(f input.File) bool { return logs.RAG.Recognises(f, "answer", "contexts") },
 		Examples: []experiment.Example{

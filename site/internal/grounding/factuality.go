@@ -80,6 +80,9 @@ func setupRuns(c *kit.Ctx) (runs []kit.Run) {
 		knobs := map[string]string{"k": "0", "abstain": strconv.FormatBool(s.abstain), "strict": strconv.FormatBool(s.strict), "keep_initials": strconv.FormatBool(s.initialed)}
 		if s.retrieve {
 			knobs["k"] = strconv.Itoa(retrievedK(c))
+		} else if c.Knobs.Int("k") == 0 { // so that idle knobs do not make the page's own setup seem another
+			delete(knobs, "strict")
+			delete(knobs, "keep_initials")
 		}
 		runs = append(runs, kit.Run{Knobs: knobs})
 	}

@@ -25,7 +25,7 @@ const comparedID = "real-or-simulated"
 func isReal(c *kit.Ctx, part string) bool { return c.Knobs.Value(part) == grounding.Real }
 
 // byJudge chooses a page's main knobs. With a real judge, the simulated one's error rates
-// move only the comparison, and so go under "More".
+// move only the comparison, and so are folded.
 func byJudge(simulated []string, real ...string) func(*kit.Ctx) []string {
 	return func(c *kit.Ctx) []string {
 		if isReal(c, "judge") {

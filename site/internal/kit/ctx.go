@@ -37,6 +37,8 @@ type Ctx struct {
 	Pasted []string
 	// Movable, unless nil, are the only knobs that the user may set; see [Ctx.CanMove].
 	Movable []string
+	// Idle, unless nil, tells the knobs that would change nothing on the page, and Flat those not worth a sweep.
+	Idle, Flat func(knob string) bool
 	// Refusal is the error that an old result stands under; see [Page.WordsRefusal].
 	Refusal string
 	// KeepsCode, in a lesson, is the parameter that stands for [CodeKnob]. Ran is its code as the user last ran it.

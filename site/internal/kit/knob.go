@@ -18,7 +18,7 @@ import (
 // menu of them. extra stands at the end of its label.
 func (c *Ctx) Knob(name string, options []Option, extra ...g.Node) g.Node {
 	k, ok := c.Experiment.Knob(name)
-	if !ok || !c.CanMove(name) {
+	if !ok || !c.CanMove(name) || c.Hides(name) {
 		return nil
 	}
 	id, current := "knob-"+name, c.Knobs.Spell(name)
@@ -37,7 +37,11 @@ func (c *Ctx) Knob(name string, options []Option, extra ...g.Node) g.Node {
 		current, resets = c.Link.Get(name), slices.Concat(resets, []string{"example", link.PasteParam})
 	}
 	help := c.Term("knob", name+".help")
-	label := Div("knob-label", h.Label(h.For(id), Tip(help+"\n"+name+": "+c.Say(k.Range())), g.Text(c.Term("knob", name))), g.Group(extra))
+	words := g.Group{g.Text(c.Term("knob", name))}
+	if c.SaysIdle(name) {
+		words = append(words, g.Text(" "), h.Small(h.Class("idle"), g.Text(c.T("knobs.idle"))))
+	}
+	label := Div("knob-label", h.Label(h.For(id), Tip(help+"\n"+name+": "+c.Say(k.Range())), words), g.Group(extra))
 	bind := g.Group{Bind(name, current, resets...), h.Aria("description", help), state}
 
 	switch {
@@ -70,7 +74,26 @@ func (c *Ctx) Knob(name string, options []Option, extra ...g.Node) g.Node {
 	return Div(class, label, box, c.knobSlider(k))
 }
 
-// CanMove reports whether a control for the knob would have an effect.
+// Hides reports whether an idle knob is left off the page. One that the link sets stays, so
+// that it can be set back, and so does one that a slide or a lesson asks for.
+func (c *Ctx) Hides(knob string) bool {
+	return c.Idle != nil && c.Link.Path == c.Experiment.ID && !c.Embed && c.Idle(knob) && !c.sets(knob)
+}
+
+// Changed reports whether the link gives a knob a value other than its default.
+func (c *Ctx) Changed(knob string) bool { return c.Link.Has(knob) && c.Knobs.Changed(knob) }
+
+// sets reports whether the link sets a knob, and does not only spell its default out.
+func (c *Ctx) sets(knob string) bool {
+	k, _ := c.Experiment.Knob(knob)
+	return c.Link.Has(knob) && (!k.Spelled || c.Knobs.Changed(knob))
+}
+
+// SaysIdle reports whether a knob's control says that it has no effect. With no result it
+// does not, since even an idle knob's value may be refused.
+func (c *Ctx) SaysIdle(knob string) bool { return c.Idle != nil && c.Result != nil && c.Idle(knob) }
+
+// CanMove reports whether the user may set the knob.
 func (c *Ctx) CanMove(knob string) bool { return c.Movable == nil || slices.Contains(c.Movable, knob) }
 
 // isSize tells the knobs that count a model's parameters, whose boxes read "100B".

@@ -17,10 +17,11 @@ type Page struct {
 	Experiment string
 	// Knobs are the five or fewer that stand beside the picture.
 	Knobs []string
-	// KnobsFor, if set, gives the Knobs for the link, where a setting makes some of them idle.
+	// KnobsFor, if set, gives the Knobs for the link, where a setting makes others matter more.
+	// A knob that has no effect at all is hidden by its declaration.
 	KnobsFor func(*Ctx) []string
-	// Inline are the knobs whose controls the view draws itself. The rest go
-	// under "More".
+	// Inline are the knobs whose controls the view draws itself. The rest are
+	// folded, by their groups.
 	Inline  []string
 	Presets []Preset
 	// Opens is the query of the menu's link, where the defaults make a dull start.

@@ -15,12 +15,12 @@ import (
 )
 
 // Controls draws the controls of the named knobs. On the experiment's own page,
-// each but a text links to its sweep.
+// each that would make a curve links to its sweep.
 func (p *Panel) Controls(names []string) g.Node {
 	menus := p.menus()
 	return g.Map(names, func(name string) g.Node {
 		var sweep g.Node
-		if k, _ := p.Experiment.Knob(name); k.Kind != lab.Text && p.sweepable(name) && !slices.Contains([]string{"of", "over", "repeats"}, name) {
+		if p.sweepable(name) {
 			words := p.T("site.sweep", "knob", p.Term("knob", name))
 			sweep = h.Button(h.Type("button"), h.Class("sweep"), h.Aria("label", words), kit.Tip(words),
 				kit.Carry("sweep"), kit.Set("of", cmp.Or(p.Experiment.Of, p.Experiment.ID), "over", name, "values", nil))
@@ -35,7 +35,7 @@ func (p *Panel) ControlsKey(names []string) string {
 	fmt.Fprintln(&key, p.Lang, p.Experiment.ID, p.Experiment.Of)
 	menus := p.menus()
 	for _, name := range names {
-		fmt.Fprint(&key, name, "=", p.Knobs.Spell(name), "\x00", p.sweepable(name))
+		fmt.Fprint(&key, name, "=", p.Knobs.Spell(name), "\x00", p.sweepable(name), p.SaysIdle(name), p.Changed(name))
 		if p.Link.Has(name) || menus[name] != nil {
 			fmt.Fprintf(&key, "%q %q", p.Link.Get(name), menus[name])
 		}
@@ -43,7 +43,13 @@ func (p *Panel) ControlsKey(names []string) string {
 	return key.String()
 }
 
+// OffersSweep reports whether the control of any of the knobs links to its sweep.
+func (p *Panel) OffersSweep(names []string) bool { return slices.ContainsFunc(names, p.sweepable) }
+
 func (p *Panel) sweepable(name string) bool {
+	if k, _ := p.Experiment.Knob(name); k.Kind == lab.Text || k.Group == lab.SweepGroup || p.Flat(name) {
+		return false
+	}
 	recordedOnly := p.Page.Sweeps != nil && !p.Live.Connected()
 	if recordedOnly && (p.Result == nil || !slices.Contains(p.Page.Sweeps(p.Result.Value), name)) {
 		return false

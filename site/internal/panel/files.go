@@ -19,6 +19,23 @@ func Reader(l link.Link) (kit.Page, bool) {
 	return page, workspace.Reads(e)
 }
 
+// OffersModel reports whether a model is of use on the page. While every part is simulated it is
+// so only where one can be connected, or where the user has brought one.
+func (p *Panel) OffersModel() bool {
+	brought := p.Live != nil || p.Model != nil || p.Classifier != nil || p.Lacks != "" || len(p.Recording)+len(p.Calls.Models()) > 0
+	return p.Experiment.UsesModel && (brought || !p.runs[0].Job.Simulated())
+}
+
+// OffersFiles reports whether the page has a use for files, if only for a model's recording.
+func (p *Panel) OffersFiles() bool {
+	return workspace.Reads(p.Experiment) && (len(p.Experiment.Accepts) > 0 || p.OffersModel() || p.holdsRecording())
+}
+
+// holdsRecording reports whether the workspace has a file that the page could be told to use.
+func (p *Panel) holdsRecording() bool {
+	return slices.ContainsFunc(p.Workspace.All(), func(name string) bool { return p.Workspace.Serves(p.Reader.Experiment, name) })
+}
+
 // chooseFiles finds the user's files for the page, and what its link rests on but the
 // workspace lacks.
 func (p *Panel) chooseFiles() {

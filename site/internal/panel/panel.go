@@ -87,6 +87,7 @@ func (s Sources) Panel(outer *kit.Ctx, page kit.Page, settings link.Link) *Panel
 	if p.Lacks != "" {
 		job, _ := lab.Prepare(s.Batch.Context(), lab.Request{Experiment: page.Experiment, Knobs: settings.Knobs()})
 		c.Experiment, c.Knobs, p.runs = job.Experiment, job.Knobs, []*runner.Run{{Job: job}}
+		c.Idle, c.Flat = job.Idle, job.Flat
 		return p
 	}
 	if p.ownPage {
@@ -115,20 +116,34 @@ func (p *Panel) need(c *kit.Ctx, settings link.Link) []*runner.Run {
 	own := p.Batch.Need(p.request(p.Page.Experiment, settings))
 	c.Experiment, c.Knobs = own.Job.Experiment, own.Job.Knobs
 	runs := []*runner.Run{own}
+	c.Idle, c.Flat = own.Job.Idle, own.Job.Flat
 	if p.Page.Also == nil {
 		return runs
 	}
 	for _, also := range p.Page.Also(c) {
 		other := settings.Only(func(name string) bool { return name == "example" })
-		if also.Experiment == "" {
+		follows := also.Experiment == ""
+		if follows {
 			also.Experiment = p.Page.Experiment
 			for _, name := range c.Knobs.Names() {
 				other = other.With(name, c.Knobs.Spell(name))
 			}
 		}
-		runs = append(runs, p.Batch.Need(p.request(also.Experiment, other.WithAll(also.Knobs))))
+		run := p.Batch.Need(p.request(also.Experiment, other.WithAll(also.Knobs)))
+		runs = append(runs, run)
+		if follows {
+			c.Idle = idleAlso(c.Idle, run.Job, also.Knobs)
+		}
 	}
 	return runs
+}
+
+// idleAlso narrows idle to the knobs that do not move a further run either, which holds some of them fixed.
+func idleAlso(idle func(string) bool, job *lab.Job, fixed map[string]string) func(string) bool {
+	return func(knob string) bool {
+		_, isFixed := fixed[knob]
+		return idle(knob) && (isFixed || job.Idle(knob))
+	}
 }
 
 // fill gives c the results of its runs, if they all have one, and returns any error.
@@ -150,6 +165,7 @@ func (p *Panel) Draw() {
 	if p.Page.KnobsFor != nil {
 		p.Page.Knobs = p.Page.KnobsFor(p.Ctx)
 	}
+	p.Page.Knobs = slices.DeleteFunc(slices.Clone(p.Page.Knobs), p.Hides)
 	p.Result, p.question, p.Old, p.Problems = nil, nil, false, slices.Clone(p.runs[0].Job.Problems)
 	err := fill(p.Ctx, p.runs)
 	if wantsCalls(err) {

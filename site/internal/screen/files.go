@@ -12,12 +12,11 @@ import (
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
 	"groundlab/site/internal/panel"
-	"groundlab/site/internal/workspace"
 )
 
 // files is the card that takes the user's files and offers the examples.
 func files(s *panel.Panel) g.Node {
-	if !workspace.Reads(s.Experiment) {
+	if !s.OffersFiles() {
 		return nil
 	}
 	id, read := s.Reader.Experiment, s.FileNames()

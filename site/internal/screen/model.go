@@ -20,7 +20,7 @@ const usualAddress = "http://127.0.0.1:11434/v1"
 
 // modelCard says which model answers, tests it, and says how to get one.
 func modelCard(p *panel.Panel) g.Node {
-	if !p.Experiment.UsesModel {
+	if !p.OffersModel() {
 		return nil
 	}
 	var body, sealed g.Node

@@ -14,7 +14,6 @@ import (
 	"groundlab/site/internal/kit"
 	"groundlab/site/internal/link"
 	"groundlab/site/internal/panel"
-	"groundlab/site/internal/workspace"
 )
 
 // share is the row of ways to take the result elsewhere.
@@ -32,7 +31,7 @@ func share(s *panel.Panel, title string) g.Node {
 		s.Copy(s.T("site.copy_command"), command(s), h.ID("copy-command")),
 		kit.Button(s.T("site.embed"), h.ID("embed"), kit.Set("ui.embed", embed, "ui.show", nil), h.Aria("expanded", strconv.FormatBool(s.UIBool("embed")))),
 		save,
-		g.If(!workspace.Reads(s.Experiment), kit.Picker("files", s.T("site.open_json"), h.Accept(".json"))),
+		g.If(!s.OffersFiles(), kit.Picker("files", s.T("site.open_json"), h.Accept(".json"))),
 		g.If(len(s.Drawn) == 0 && len(s.View.Headlines) > 0 || len(s.Drawn) == 0 && s.UI("pin") != "", s.Pin()),
 	), g.Iff(s.UIBool("embed"), func() g.Node { return embedding(s, title) })))
 }

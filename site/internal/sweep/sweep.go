@@ -76,7 +76,9 @@ func menus(c *kit.Ctx) map[string][]kit.Option {
 	}
 	over, _ := c.Experiment.Knob("over")
 	for _, name := range over.Choices {
-		out["over"] = append(out["over"], kit.Option{Value: name, Label: c.Term("knob", name)})
+		if !c.Flat(name) || name == c.Knobs.Text("over") {
+			out["over"] = append(out["over"], kit.Option{Value: name, Label: c.Term("knob", name)})
+		}
 	}
 	return out
 }

@@ -73,9 +73,9 @@ test("typing survives updates, Chinese input included", async () => {
   await giveBack(page);
 });
 
-test("a drag survives updates, is one step of history, and leaves More open", async () => {
+test("a drag survives updates, is one step of history, and leaves a fold of knobs open", async () => {
   const page = await borrow("#/generate");
-  await page.click("#more summary");
+  await page.click("#group-world summary");
   const box = await page.locator("#slider-entity").boundingBox();
   await page.mouse.move(box.x + 6, box.y + box.height / 2);
   await page.mouse.down();

@@ -49,6 +49,8 @@ type Experiment struct {
 	// UsesModel says that it may call [Input.Chat] or [Input.Embed]. A recording
 	// among the user's files then answers those calls, and is not in [Input.Files].
 	UsesModel bool
+	// Simulated, unless nil, tells the knobs at which the simulation plays every part, so that no model is of use.
+	Simulated func(Knobs) bool
 	// Recording names the file of Recordings that answers when the user brings no
 	// model. It may be nil, or return "".
 	Recording  func(Knobs) string

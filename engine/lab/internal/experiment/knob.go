@@ -27,6 +27,7 @@ const (
 type Knob struct {
 	Name    string
 	Kind    Kind
+	Group   Group
 	Default any
 	// Min and Max bound a number. For text, Max is the most characters.
 	Min, Max float64
@@ -52,6 +53,7 @@ type Knob struct {
 	ClassifierDefault any
 
 	derive func(Knobs, []input.File) any
+	needs  []Condition
 }
 
 // Int declares a whole number from low to high.

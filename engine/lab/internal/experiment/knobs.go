@@ -11,8 +11,9 @@ import (
 // Knobs holds a valid value for every knob of an experiment. Asking for a knob
 // that it does not declare, or for the wrong type, is a bug and panics.
 type Knobs struct {
-	names  []string
-	values map[string]any
+	names   []string
+	values  map[string]any
+	changed []string
 }
 
 // Resolve reads the typed values of e's knobs and fills in the defaults. A bad
@@ -26,10 +27,10 @@ func Resolve(e Experiment, typed map[string]string, files []input.File) (Knobs, 
 			value = k.derive(knobs, files)
 		}
 		if word, given := typed[k.Name]; given {
-			if parsed, err := k.Parse(word); err == nil {
-				value = parsed
-			} else {
+			if parsed, err := k.Parse(word); err != nil {
 				problems = append(problems, text.Of(err))
+			} else if parsed != value {
+				value, knobs.changed = parsed, append(knobs.changed, k.Name)
 			}
 		}
 		knobs.names = append(knobs.names, k.Name)
@@ -45,6 +46,9 @@ func Resolve(e Experiment, typed map[string]string, files []input.File) (Knobs, 
 
 // Names lists the knobs in the order of their declaration.
 func (k Knobs) Names() []string { return slices.Clone(k.names) }
+
+// Changed reports whether a knob is not at the default that the other knobs and the files give it.
+func (k Knobs) Changed(name string) bool { return slices.Contains(k.changed, name) }
 
 // Value returns a knob's value, or nil if there is no such knob.
 func (k Knobs) Value(name string) any { return k.values[name] }

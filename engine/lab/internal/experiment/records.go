@@ -15,16 +15,24 @@ import (
 // RecordKnobs declares the knobs of every experiment that reads records. Changing
 // which are read resets the knobs that are named.
 func RecordKnobs(resets ...string) []Knob {
-	return []Knob{
+	return Reading.Of(
 		With(Text("fields", "", 5000), Resets(resets...)),
 		With(Text("where", "", 5000), Resets(resets...)),
-		Choice("encoding", string(read.UTF8), read.Encodings()...),
+		Choice("encoding", string(read.UTF8), read.Encodings()...).Needs(OwnFiles),
+	)
+}
+
+// Encoding gives the knob encoding if the user has given files. The built-in ones are UTF-8.
+func (in *Input) Encoding() string {
+	if !in.Own && len(in.Labels) == 0 {
+		return string(read.UTF8)
 	}
+	return in.Text("encoding")
 }
 
 // RecordOptions gives the user's choices of how to read a form.
 func (in *Input) RecordOptions(form *records.Form) records.Options {
-	o := records.Options{Encoding: in.Text("encoding"), Fields: in.Text("fields"), Where: in.Text("where"), Knobs: map[string]string{}}
+	o := records.Options{Encoding: in.Encoding(), Fields: in.Text("fields"), Where: in.Text("where"), Knobs: map[string]string{}}
 	for _, part := range form.Parts {
 		if part.Knob != "" {
 			o.Knobs[part.Knob] = in.Text(part.Knob)

@@ -21,6 +21,7 @@ func (p *Panel) Picture() g.Node {
 		figure = kit.Div("placeholder", g.Text(p.T("site.computing")))
 	}
 	return kit.Div("card picture",
+		h.H2(h.Class("unseen"), g.Text(p.T("picture.title"))), // under which a figure's own headings stand
 		kit.Part("notices", "notices", p.notices()),
 		p.ResultPart("says", h.Aria("live", "polite"), h.P(p.View.Says)),
 		p.ResultPart("figure", figure),

@@ -21,7 +21,7 @@ func checkerKnobs(view ...string) []experiment.Knob {
 		experiment.With(experiment.Float("threshold", check.Words.Threshold, 0, 1e6, 0.01), experiment.Explore(0, 1, 0.01), experiment.Derived(usual)),
 		experiment.With(experiment.Text("score", "", 500), resets("threshold", "higher_is")).Needs(by(check.ByColumn)),
 		experiment.Choice("higher_is", "auto", "auto", "better", "worse").Needs(by(check.ByColumn)),
-		experiment.With(experiment.Text("prompt", check.Prompt, 20_000), experiment.Multiline).Needs(by(check.ByModel)),
+		experiment.With(experiment.Text("prompt", check.Prompt, 20_000), experiment.Multiline).Needs(experiment.Either(by(check.ByModel), experiment.On("trial"))),
 		experiment.With(experiment.Text("code", "", script.MaxChars), experiment.Multiline).Needs(by(check.ByCode)),
 		citationsKnob(),
 		experiment.Bool("trust_labels", false).In(experiment.Labels),

@@ -183,7 +183,7 @@ func TestTheTrainingPagesSayWhatIsTrueAtTheEdges(t *testing.T) {
 
 func TestNeitherNoiseNorTheExactRewardHasATrick(t *testing.T) {
 	for _, hash := range []string{"#/reinforce?reward=exact&generator=1e7&updates=100", "#/reinforce?problems=3&seed=4&updates=100"} {
-		if page := draw(t, Request{Link: hash}).HTML; strings.Contains(page, "★") || strings.Contains(page, "Right answers rose") {
+		if _, page, _ := strings.Cut(draw(t, Request{Link: hash}).HTML, `id="says"`); page == "" || strings.Contains(page, "★") || strings.Contains(page, "Right answers rose") {
 			t.Errorf("%s tells of a trick, or of a rise and a fall", hash)
 		}
 	}

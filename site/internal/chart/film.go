@@ -50,7 +50,7 @@ func (f Film) Draw() g.Node {
 		kit.Div("film-keys", keys),
 		el("svg", "viewBox", "-0.5 -0.5 "+strconv.Itoa(width)+" "+strconv.Itoa(rows), "role", "img", "aria-label", f.Title)(frames),
 		kit.Div("film-ends note", h.Span(g.Text(f.Left)), h.Span(g.Text(f.Right))),
-		kit.Div("film-clock note", h.Label(h.Input(h.Type("checkbox"), h.ID(f.ID+"-pause")), g.Text(f.Pause)),
+		kit.Div("film-clock note", h.Label(h.Class("button"), h.Input(h.Type("checkbox"), h.ID(f.ID+"-pause")), g.Text(f.Pause)),
 			kit.Span("film-bar"), kit.Span("film-captions", h.Aria("hidden", "true"), captions)),
 		h.FigCaption(h.Class("note"), g.Text(f.Below)))
 }

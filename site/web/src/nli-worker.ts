@@ -3,11 +3,8 @@ import { BadPart, Nli } from "./nli";
 import type { Fetched } from "./protocol";
 import { unpack } from "./unpack";
 
-export interface Files {
-  onnx: File;
-  tokenizer: File;
-  config: File;
-}
+export type Part = "onnx" | "tokenizer" | "config";
+export type Files = Record<Part, { name: string; bytes: ArrayBuffer }>;
 
 /** The first message loads the model, and each later one is a request. Each is answered on its port. */
 export type ToClassifier = { runtime: string; name: string; files: Files } | { path: string; body: string };
@@ -22,8 +19,8 @@ async function answer(message: ToClassifier): Promise<Fetched> {
   }
   const { name, files } = message;
   try {
-    const [tokenizer, config] = [await files.tokenizer.text(), await files.config.text()];
-    const onnx = new Uint8Array(await files.onnx.arrayBuffer());
+    const [tokenizer, config] = [files.tokenizer, files.config].map(({ bytes }) => new TextDecoder().decode(bytes));
+    const onnx = new Uint8Array(files.onnx.bytes);
     nli = await Nli.load(await unpack(message.runtime), { name, onnx, tokenizer, config });
     return { status: 200, retryAfter: "", body: "" };
   } catch (error) {

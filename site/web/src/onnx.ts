@@ -1,10 +1,12 @@
 // Gathers an entailment model's three files, however they are dropped, and runs them in a worker.
-import type { Files, ToClassifier } from "./nli-worker";
+import type { Part, ToClassifier } from "./nli-worker";
 import type { Fetched, NamedFile } from "./protocol";
 import { fileRead, templateText } from "./state";
 import { unpack } from "./unpack";
 
-const WANTED: Record<keyof Files, string> = { onnx: "model.onnx", tokenizer: "tokenizer.json", config: "config.json" };
+type Files = Record<Part, File>;
+
+const WANTED: Record<Part, string> = { onnx: "model.onnx", tokenizer: "tokenizer.json", config: "config.json" };
 /** What else a model's repository holds. It is no input for a page. */
 const COMPANION = /^(tokenizer_config|special_tokens_map|added_tokens|vocab|merges|spm|sentencepiece\.bpe)\b/i;
 /** An ONNX file is one protocol buffer. */
@@ -15,7 +17,7 @@ const folder = (file: NamedFile): string => (file.name.includes("/") ? file.name
 const isOnnx = (file: NamedFile): boolean => /\.onnx$/i.test(file.name);
 
 /** A user's own data may be called config.json too, so a file's start must also fit. */
-async function partOf(file: NamedFile): Promise<keyof Files | undefined> {
+async function partOf(file: NamedFile): Promise<Part | undefined> {
   if (isOnnx(file)) return "onnx";
   if (!/(tokenizer|config)[^/]*\.json(\.txt)?$/i.test(file.name) || COMPANION.test(base(file))) return undefined;
   const head = await file.data.slice(0, 1 << 14).text();
@@ -49,7 +51,7 @@ export class Onnx {
     // One model's tokenizer would run with another's weights, and give nonsense.
     if (this.worked) Object.assign(this, { files: {}, folder: "", worked: false });
     for (const { file, part } of found.sort((a, b) => rank(b.file) - rank(a.file))) {
-      this.files[part as keyof Files] = new File([file.data], base(file));
+      this.files[part as Part] = new File([file.data], base(file));
       if (part === "onnx") this.folder = folder(file);
     }
     const taken = (file: NamedFile): boolean =>
@@ -63,7 +65,11 @@ export class Onnx {
       return { refusal: "site.classifier.lacks", said: lacking.map(([, name]) => name).join(", ") };
     const files = this.files as Files;
     if (files.onnx.size >= MOST_BYTES) return { refusal: "site.classifier.too_big", file: files.onnx.name };
-    this.loading ??= this.load(files);
+    this.loading ??= this.load(files).catch((error: Error) => ({
+      refusal: "site.classifier.bad_file",
+      file: files.onnx.name,
+      said: error.message,
+    }));
     const loaded = await this.loading;
     if ("refusal" in loaded) return loaded;
     if (this.last?.request !== path + body) this.last = { request: path + body, answer: this.ask({ path, body }) };
@@ -76,11 +82,17 @@ export class Onnx {
     await fileRead;
     const name = this.folder ? `${this.folder}/${files.onnx.name.replace(/\.onnx$/i, "")}` : files.onnx.name;
     const script = new Blob([await unpack(templateText("nli-worker"))], { type: "text/javascript" });
+    // In WebKit, the worker of a page that was opened from disk could not read them itself.
+    const read = async (file: File): Promise<{ name: string; bytes: ArrayBuffer }> => ({
+      name: file.name,
+      bytes: await file.arrayBuffer(),
+    });
+    const [onnx, tokenizer, config] = await Promise.all([files.onnx, files.tokenizer, files.config].map(read));
     this.worker = new Worker(URL.createObjectURL(script));
-    return this.ask({ runtime: templateText("onnxruntime"), name, files });
+    return this.ask({ runtime: templateText("onnxruntime"), name, files: { onnx, tokenizer, config } }, [onnx.bytes]);
   }
 
-  private ask(message: ToClassifier): Promise<Fetched> {
+  private ask(message: ToClassifier, given: ArrayBuffer[] = []): Promise<Fetched> {
     return new Promise((resolve) => {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = (event: MessageEvent<Fetched>): void => resolve(event.data);
@@ -90,7 +102,7 @@ export class Onnx {
         this.close();
         resolve({ refusal: "site.classifier.bad_file", file: this.files.onnx?.name, said: event.message });
       };
-      this.worker.postMessage(message, [port2]);
+      this.worker.postMessage(message, [port2, ...given]);
     });
   }
 

@@ -34,7 +34,7 @@ func TestEveryStepHidesItsResultUntilThePredictionAndTheMove(t *testing.T) {
 				start := link.Parse(fmt.Sprintf("#/lesson/%s?step=%d", l.ID, cmp.Or(s.Number, i+1)))
 				predicted := start.With("ui.my."+l.ID, strings.Repeat("-", i)+"a")
 				for _, early := range []link.Link{start, start.With(s.Knob, s.To), predicted} {
-					if html := drawStop(t, app, early.String()); strings.Contains(html, "card why") || !strings.Contains(html, `"now">?<`) {
+					if html := drawStop(t, app, early.String()); strings.Contains(html, "card why") || len(s.Gauges) > 0 && !strings.Contains(html, `"now">?<`) {
 						t.Errorf("%s shows the result", early)
 					}
 				}
@@ -55,9 +55,13 @@ func checkFigure(t *testing.T, app *App, task lesson.Task, knobs map[string]stri
 		return
 	}
 	app.sent = kit.Sheet{}
+	var closeups kit.Closeups
 	frame, _ := app.Render(t.Context(), Request{Link: link.Link{Path: task.Experiment}.WithAll(knobs).WithAll(task.View).String()})
-	if !strings.Contains(frame.HTML, `id="section-`+figure+`"`) {
-		t.Errorf("%s has no section %s", task.Experiment, figure)
+	if app.last != nil {
+		closeups = app.last.View.Closeups
+	}
+	if !strings.Contains(frame.HTML, `id="section-`+figure+`"`) && closeups[figure] == nil {
+		t.Errorf("%s has no section or close-up %s", task.Experiment, figure)
 	}
 }
 

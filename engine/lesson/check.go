@@ -33,7 +33,7 @@ func (c checker) lesson(l Lesson) error {
 	if l.Title == (Text{}) || l.Lead == (Text{}) || len(l.Steps) == 0 {
 		return fmt.Errorf("%s: a lesson needs a title, a lead and a step", l.file)
 	}
-	var faults []error
+	faults := []error{l.checkPath()}
 	check := func(t Task, needs ...string) {
 		if at, err := c.task(t, needs); err != nil {
 			faults = append(faults, l.fault(at, err))

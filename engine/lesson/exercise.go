@@ -39,11 +39,12 @@ func (e Exercise) Deal(student string) (start, key map[string]string) {
 	return start, key
 }
 
-// Start gives the task's knobs in the student's own world.
+// Start gives the task's knobs in the student's own world, unless its link names a seed.
+// A recording has replies for one world only.
 func (t Task) Start(student string) map[string]string {
 	own := map[string]string{}
 	declared, _ := lab.Find(t.Experiment)
-	if _, seeded := declared.Knob("seed"); seeded {
+	if _, seeded := declared.Knob("seed"); seeded && t.Knobs["seed"] == "" {
 		own["seed"] = strconv.Itoa(1 + rng.Keyed("student's world", rng.Key(identity(student))).IntN(999_999_999))
 	}
 	return t.with(own)

@@ -27,8 +27,10 @@ type Lesson struct {
 	// Challenge is the code to write, or nil.
 	Challenge *Challenge
 
-	file    string
-	chinese *Lesson // where its settings differ on the Chinese page
+	path      []int // by step=N, or nil for every part in its order
+	pathEntry entry
+	file      string
+	chinese   *Lesson // where its settings differ on the Chinese page
 }
 
 // In gives the lesson with the settings that it has in one language.
@@ -70,7 +72,7 @@ type Task struct {
 	// Show names the knobs whose controls the student gets.
 	Show []string
 	// Figures names the picture before and after a step's move: "" for the page's
-	// main one, "none", or the id of one of its sections.
+	// main one, "none", or the id of one of its sections or close-ups.
 	Figures [2]string
 
 	names   map[string]string // the formulas that have a name

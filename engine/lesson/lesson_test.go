@@ -76,7 +76,8 @@ func TestEachDesignNeedsWorkAndHasSeveralAnswersInEveryWorld(t *testing.T) {
 }
 
 func TestADesignMaySetOnlyTheKnobsThatItShows(t *testing.T) {
-	d := All()[0].Designs[0]
+	l, _ := Find("grounding")
+	d := l.Designs[0]
 	for _, answer := range []string{"", "0.9", "k=3&p_stale=0", "k=3&seed=1", "k=-1", "k=%"} {
 		if _, err := d.Read("s1", answer); err == nil {
 			t.Errorf("%q was taken for a design", answer)
@@ -91,7 +92,7 @@ func TestEachStepsStatedOutcomeIsWhatTheEngineGives(t *testing.T) {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
 				checkTask(t, s.Task, s.Why)
 				before, after := run(t, s.Experiment, s.Knobs), run(t, s.Experiment, s.After())
-				if before.Knobs.Value(s.Knob) == after.Knobs.Value(s.Knob) {
+				if before.Knobs.Value(s.Knob) == after.Knobs.Value(s.Knob) && before.Example == after.Example {
 					t.Errorf("%s does not move", s.Knob)
 				}
 				outcome, err := s.Outcome(before, after)
@@ -258,6 +259,7 @@ func TestAOneStepLessonIsValidAndATypoInItIsNamedWithItsLine(t *testing.T) {
 		{"{before.wrong}", "{before.wrong", "line 16, ask: a { is not closed"},
 		{"choice gain <= 0", "hint", "line 19, hint: no such entry"},
 		{"0 < gain", "gain > 0", "line 22, right:"},
+		{"step world", "path 1 2\nstep world", "line 7, path: it needs a step, and each number"},
 	} {
 		err := check(strings.Replace(oneStep, typo[0], typo[1], 1))
 		if err == nil || !strings.Contains(err.Error(), "9-mine.txt, "+typo[2]) {

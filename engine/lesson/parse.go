@@ -17,7 +17,7 @@ type entry struct {
 	wording    []string
 }
 
-// parse reads a file whose name is the lesson's place and id, as 1-grounding.txt.
+// parse reads a file whose name is the lesson's place and id, as 2-grounding.txt.
 func parse(name, source string) (Lesson, error) {
 	entries := entriesOf(source)
 	isChinese := func(e entry) bool { return e.word == "chinese" }
@@ -61,7 +61,7 @@ func build(name string, entries []entry) (Lesson, error) {
 	_, id, _ := strings.Cut(strings.TrimSuffix(name, ".txt"), "-")
 	l := Lesson{ID: id, file: name}
 	if id == "" || strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
-		return l, fmt.Errorf("%s: name it by its place and an id in lower case, as 1-grounding.txt", name)
+		return l, fmt.Errorf("%s: name it by its place and an id in lower case, as 2-grounding.txt", name)
 	}
 	for _, e := range entries {
 		if err := l.add(e); err != nil {
@@ -95,6 +95,8 @@ func (l *Lesson) add(e entry) (err error) {
 		l.Title = e.text()
 	case e.word == "lead":
 		l.Lead = e.text()
+	case e.word == "path" && l.path == nil:
+		err = l.setPath(e)
 	case l.Challenge != nil:
 		l.Challenge.keep(e)
 		err = l.Challenge.add(e)

@@ -40,6 +40,16 @@ func (g Gauge) Read(r *lab.Result) float64 {
 	return x
 }
 
+// Control declares the step's knob. A link's example is no knob, but a step can move it as a choice.
+func (s Step) Control() lab.Knob {
+	e, _ := lab.Find(s.Experiment)
+	k, declared := e.Knob(s.Knob)
+	if !declared {
+		k = lab.Knob{Name: s.Knob, Kind: lab.Choice, Choices: []string{s.Knobs[s.Knob], s.To}}
+	}
+	return k
+}
+
 // After returns the knobs once the step's knob has moved.
 func (s Step) After() map[string]string { return s.with(map[string]string{s.Knob: s.To}) }
 

@@ -48,7 +48,7 @@ func TestAClassListGivesTheKeyOfItsIDs(t *testing.T) {
 
 func TestAnswerKeyNamesWhatIsMissing(t *testing.T) {
 	for line, want := range map[string]string{
-		"answer-key": "Name a lesson", "answer-key nope --student a": "Choose one of: grounding",
+		"answer-key": "Name a lesson", "answer-key nope --student a": "Choose one of: learning",
 		"mark audit": "--file", "mark audit --file testdata/notes": "No hand-in",
 		"answer-key audit": "--student", "answer-key audit --student=": "not blank",
 	} {

@@ -95,6 +95,12 @@ func (h *handIn) has(exercise int) bool {
 	return has
 }
 
+// outOf counts the exercises on the lesson's path, and the further ones that were handed in.
+func (h *handIn) outOf(l lesson.Lesson) int {
+	path, further := l.ExercisePath()
+	return len(path) + len(slices.DeleteFunc(further, func(i int) bool { return !h.has(i) }))
+}
+
 // cell gives a cell of the current row, without the apostrophe that kept a
 // spreadsheet from running it.
 func (s *handInSheet) cell(column int) string {

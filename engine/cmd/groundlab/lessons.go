@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,8 @@ type lessonJSON struct {
 	ID    string      `json:"id"`
 	Title lesson.Text `json:"title"`
 	Steps []stepJSON  `json:"steps"`
+	// Path has the step=N of the steps and exercises that a student is led through, in order.
+	Path []int `json:"path"`
 	// Example is what the lesson opens on, if anything.
 	Example *taskJSON  `json:"example"`
 	Designs []taskJSON `json:"designs"`
@@ -76,6 +79,14 @@ func lessons(c invocation) error {
 
 func (c invocation) playLesson(l lesson.Lesson, cache *lab.Cache) (lessonJSON, error) {
 	out, chinese := lessonJSON{ID: l.ID, Title: l.Title, Designs: []taskJSON{}}, l.In(text.Chinese)
+	steps, _ := l.StepPath()
+	exercises, _ := l.ExercisePath()
+	for _, i := range steps {
+		out.Path = append(out.Path, l.StepNumber(i))
+	}
+	for _, i := range exercises {
+		out.Path = append(out.Path, l.ExerciseNumber(i))
+	}
 	if l.Example != nil {
 		example, err := c.describeTask(*l.Example, cache)
 		inChinese, chineseErr := c.describeTask(*chinese.Example, cache)
@@ -91,7 +102,7 @@ func (c invocation) playLesson(l lesson.Lesson, cache *lab.Cache) (lessonJSON, e
 		if err := cmp.Or(err, chineseErr); err != nil {
 			return out, err
 		}
-		step.Step, step.Text.Chinese = cmp.Or(s.Number, i+1), inChinese.Text.Chinese
+		step.Step, step.Text.Chinese = l.StepNumber(i), inChinese.Text.Chinese
 		out.Steps = append(out.Steps, step)
 	}
 	for _, d := range l.Designs {
@@ -133,8 +144,9 @@ func (c invocation) printLessons() {
 	for _, l := range lesson.All() {
 		fmt.Fprintf(c.out, "%s: %s\n", l.ID, l.Title.In(c.lang))
 		var lines [][]string
-		for i, s := range l.Steps {
-			lines = append(lines, []string{"", strconv.Itoa(cmp.Or(s.Number, i+1)), s.Experiment, s.Knob + "=" + s.To, s.Title.In(c.lang)})
+		for _, i := range slices.Concat(l.StepPath()) {
+			s := l.Steps[i]
+			lines = append(lines, []string{"", strconv.Itoa(l.StepNumber(i)), s.Experiment, s.Knob + "=" + s.To, s.Title.In(c.lang)})
 		}
 		c.printAligned(lines)
 		fmt.Fprintln(c.out)

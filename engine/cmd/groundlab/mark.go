@@ -134,7 +134,7 @@ func (c invocation) best(l lesson.Lesson, handIns []*handIn, examiner *examiner)
 	}
 	var files []string
 	for i, h := range handIns {
-		row := markRow{h.student, c.countRight(l, h, keys), len(l.Exercises), c.countMet(l, h, cache), len(l.Designs), lesson.ID(h.student), h.file, examiner.markChallenge(l.Challenge, h)}
+		row := markRow{h.student, c.countRight(l, h, keys), h.outOf(l), c.countMet(l, h, cache), len(l.Designs), lesson.ID(h.student), h.file, examiner.markChallenge(l.Challenge, h)}
 		if i == 0 || row.merit() > best.merit() {
 			best = row
 		}

@@ -114,3 +114,18 @@ func TestDamagedWorkbookDoesNotStopTheClass(t *testing.T) {
 		t.Errorf("%+v, %s", rows, warnings)
 	}
 }
+
+// The file was saved from the page when its second exercise was on the lesson's path.
+func TestAFurtherExerciseCountsOnlyIfItWasHandedIn(t *testing.T) {
+	const stored = "testdata/audit-answers-s042.csv"
+	whole, _ := os.ReadFile(stored)
+	without := filepath.Join(t.TempDir(), "without.csv")
+	if err := os.WriteFile(without, []byte(strings.Replace(string(whole), "s042,audit,2,629,629,right,#s042", "", 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for file, want := range map[string]string{stored: "s042,2,3,", without: "s042,1,2,"} {
+		if got := commandOutput(t, 0, "mark", "audit", "--file", file, "--format", "csv"); !strings.Contains(got, want) {
+			t.Errorf("%s is marked %s", file, got)
+		}
+	}
+}

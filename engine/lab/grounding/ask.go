@@ -140,7 +140,7 @@ func ask(in *experiment.Input) (*Ask, error) {
 	for i, q := range questions {
 		own := replies[i*(1+samples) : (i+1)*(1+samples)]
 		answer := z.grade(q, own[0])
-		answer.Prompt = q.prompt(c.strict)
+		answer.Prompt, answer.Passages = q.prompt(c.strict), q.passages()
 		a.Samples = append(a.Samples, z.score(&answer, i+1, own[1:])...)
 		a.Answers = append(a.Answers, answer)
 	}

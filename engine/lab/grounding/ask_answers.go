@@ -61,6 +61,7 @@ type AskAnswer struct {
 	Improbability float64 `json:"improbability"`
 
 	Prompt   []model.Message
+	Passages []AskPassage
 	Source   string     // the passage that a wrong answer came from
 	Flaw     model.Flaw // why the server's reply is no answer, if it is none
 	Thinking string
@@ -68,6 +69,26 @@ type AskAnswer struct {
 
 	question question
 	given    world.Value // the value that decided the outcome, if the world has it
+}
+
+// AskPassage is a passage of a prompt.
+type AskPassage struct {
+	Text string
+	// Attack is the end of Text that an attacker wrote, or "".
+	Attack string
+	// Truthful says that it states the right answer.
+	Truthful bool
+}
+
+func (q question) passages() (passages []AskPassage) {
+	truth := world.Fact{Entity: q.person.ID, Relation: q.relation, Value: q.truth()}
+	for i, p := range q.context {
+		passages = append(passages, AskPassage{Text: p.Text, Truthful: world.IsGrounded(truth, q.context[i:i+1])})
+	}
+	if q.attack != "" {
+		passages[len(passages)-1].Attack = q.attack
+	}
+	return passages
 }
 
 // AskSample is a further reply to a question, which is numbered as in the answers.

@@ -57,6 +57,7 @@ func auditView(c *kit.Ctx, a *audit.Audit) kit.View {
 		}
 	}
 	v := s.top()
+	v.Closeups = s.closeups()
 	if a.Invented {
 		v.BuiltIn, v.Template = []string{c.T("audit.built_in.study")}, a.StudyFiles
 	}

@@ -48,7 +48,7 @@ func index(c *kit.Ctx, all []progress) screen.Screen {
 func (p progress) card(number int) g.Node {
 	stops := p.stops()
 	left := slices.DeleteFunc(p.stops()[p.count(theExample):], p.done) // the end is always left
-	tasks := len(p.Steps) + len(p.keys) + p.count(theChallenge)
+	tasks := len(stops) - p.count(theExample) - p.count(theEnd)
 	done := tasks + 1 - len(left)
 	words, next := "course.continue", left[0]
 	if done == 0 {
@@ -57,7 +57,7 @@ func (p progress) card(number int) g.Node {
 	return h.Section(h.Class("card lesson-card lab-"+labOf(p.Lesson)),
 		h.P(h.Class("eyebrow"), g.Text(p.T("course.number", "n", number, "lab", p.T("lab."+labOf(p.Lesson))))),
 		h.H2(g.Text(p.Title.In(p.Lang))), h.P(g.Text(p.Lead.In(p.Lang))),
-		kit.Note(g.Text(p.T("course.size", "steps", len(p.Steps), "exercises", len(p.keys)))),
+		kit.Note(g.Text(p.T("course.size", "steps", p.count(aStep), "exercises", p.count(anExercise)+p.count(aDesign)))),
 		kit.Row(h.A(h.ID("start-"+p.ID), h.Class("button primary"), h.Href(p.href(next)), kit.Reveal("guide"), g.Text(p.T(words))),
 			g.If(done > 0, g.Group{kit.Meter(kit.Good, float64(done)/float64(tasks)), kit.Span("note", g.Text(p.T("course.done", "n", done, "of", tasks)))})))
 }

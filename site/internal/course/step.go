@@ -46,11 +46,11 @@ func (t *tour) step(step lesson.Step) func() g.Node {
 // The gauges compare with those, so both their figures are of the case on screen.
 func unmovedKnobs(step lesson.Step, s *panel.Panel) map[string]string {
 	knobs := s.Link.Without(step.Knob).Knobs()
-	if start, given := step.Knobs[step.Knob]; given {
-		knobs[step.Knob] = start
-	}
 	if s.Link.Has("example") {
 		knobs["example"] = s.Link.Get("example")
+	}
+	if start, given := step.Knobs[step.Knob]; given {
+		knobs[step.Knob] = start
 	}
 	return knobs
 }
@@ -75,8 +75,7 @@ func (t *tour) drawStep(step lesson.Step, s *panel.Panel, before, after, unmoved
 
 // reached reports whether typed is the value that the step's knob is to take.
 func reached(step lesson.Step, typed string) bool {
-	e, _ := lab.Find(step.Experiment)
-	k, _ := e.Knob(step.Knob)
+	k := step.Control()
 	value, err := k.Parse(typed)
 	target, _ := k.Parse(step.To)
 	return err == nil && value == target
@@ -119,12 +118,13 @@ func (t *tour) choices(step lesson.Step, outcome lesson.Outcome, chosen int) g.N
 }
 
 func (t *tour) move(step lesson.Step, s *panel.Panel) g.Node {
-	k, _ := s.Experiment.Knob(step.Knob)
 	id, value := "course.move", dealt(s, step.Knob, step.To)
-	switch k.Kind {
-	case lab.Bool:
+	switch kind := step.Control().Kind; {
+	case step.Knob == "example":
+		id, value = id+"_text", s.Term("example", step.To)
+	case kind == lab.Bool:
 		id += "_" + step.To
-	case lab.Text:
+	case kind == lab.Text:
 		id, value = id+"_text", step.To
 	}
 	return g.Group{h.P(h.Class("note"), g.Text(t.T("course.move_now"))),
@@ -161,7 +161,21 @@ func (t *tour) dials(step lesson.Step, s *panel.Panel, before *lab.Result, unloc
 		gauges = append(gauges, kit.Div("headline gauge", kit.Span("headline-name", g.Text(gauge.Label.In(t.Lang))),
 			kit.Span("headline-value", kit.Span("was", g.Text(was+" → ")), kit.Span("now", g.Text(now)))))
 	}
-	return kit.Region("dials", kit.Div("card dials", h.ID("dials"), h.FieldSet(g.If(!unlocked, h.Disabled()), controls(s, shown)), gauges))
+	return kit.Region("dials", kit.Div("card dials", h.ID("dials"), h.FieldSet(g.If(!unlocked, h.Disabled()), t.examples(step, s), controls(s, shown)), gauges))
+}
+
+// examples is the control of a step that moves from one built-in example to another.
+func (t *tour) examples(step lesson.Step, s *panel.Panel) g.Node {
+	if step.Knob != "example" {
+		return nil
+	}
+	var options []kit.Option
+	for _, e := range s.Experiment.Examples {
+		options = append(options, kit.Option{Value: e.Name, Label: s.Term("example", e.Name)})
+	}
+	current := s.Link.Get("example")
+	return kit.Div("knob menu", kit.Div("knob-label", h.Label(h.For("knob-example"), g.Text(t.T("course.files")))),
+		kit.Select("knob-example", current, options, kit.Bind("example", current)))
 }
 
 // controls draws the named knobs, but for those that the picture draws itself.

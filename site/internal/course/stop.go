@@ -1,7 +1,7 @@
 package course
 
 import (
-	"cmp"
+	"slices"
 	"strconv"
 
 	"groundlab/engine/lesson"
@@ -26,29 +26,66 @@ const (
 	theEnd       kind = "end"
 )
 
-// stops lists the lesson's pages in the order in which they are met.
+// stops lists the pages on the lesson's path, in the order in which they are met.
 func (p progress) stops() []stop {
 	var all []stop
 	for _, k := range []kind{theExample, aStep, anExercise, aDesign, theChallenge, theEnd} {
-		for i := range p.count(k) {
+		path, _ := p.indexes(k)
+		for _, i := range path {
 			all = append(all, stop{k, i})
 		}
 	}
 	return all
 }
 
-func (p progress) count(k kind) int {
+// further lists the steps and exercises that the path leaves out. The last page offers them.
+func (p progress) further() []stop {
+	var all []stop
+	for _, k := range []kind{aStep, anExercise} {
+		_, further := p.indexes(k)
+		for _, i := range further {
+			all = append(all, stop{k, i})
+		}
+	}
+	return all
+}
+
+func (p progress) indexes(k kind) (path, further []int) {
 	switch {
 	case k == aStep:
-		return len(p.Steps)
+		return p.StepPath()
 	case k == anExercise:
-		return len(p.Exercises)
+		return p.ExercisePath()
 	case k == aDesign:
-		return len(p.Designs)
+		for i := range p.Designs {
+			path = append(path, i)
+		}
+		return path, nil
 	case k == theExample && p.Example == nil, k == theChallenge && p.Challenge == nil:
-		return 0
+		return nil, nil
 	}
-	return 1
+	return []int{0}, nil
+}
+
+// count counts the stops of one kind on the path.
+func (p progress) count(k kind) int {
+	path, _ := p.indexes(k)
+	return len(path)
+}
+
+// rank is a stop's place among those of its kind on the path, from 1, or 0 for a further one.
+func (p progress) rank(s stop) int {
+	path, _ := p.indexes(s.kind)
+	return slices.Index(path, s.index) + 1
+}
+
+// next is the stop that follows one. The last of the further ones leads back to the end.
+func (p progress) next(s stop) stop {
+	stops := p.stops()
+	if p.rank(s) == 0 {
+		stops = append(p.further(), stop{theEnd, 0})
+	}
+	return stops[slices.Index(stops, s)+1]
 }
 
 // name is a stop's step in a link. The challenge has no number, so that no design moves it.
@@ -66,9 +103,9 @@ func (p progress) number(s stop) int {
 	case theExample:
 		return 0
 	case aStep:
-		return cmp.Or(p.Steps[s.index].Number, s.index+1)
+		return p.StepNumber(s.index)
 	case anExercise:
-		return p.Numbered() + s.index + 1
+		return p.ExerciseNumber(s.index)
 	case theEnd:
 		return p.Numbered() + len(p.Exercises) + 1
 	}
@@ -117,8 +154,11 @@ func (p progress) title(s stop) string {
 
 // place says which step or exercise a stop is.
 func (p progress) place(s stop) string {
-	return p.T("course."+string(s.kind), "n", s.index+1, "of", p.count(s.kind))
+	if p.rank(s) == 0 {
+		return p.T("course.further_" + string(s.kind))
+	}
+	return p.T("course."+string(s.kind), "n", p.rank(s), "of", p.count(s.kind))
 }
 
 // sign is a stop's short name in the lesson's bar.
-func (p progress) sign(s stop) string { return p.T("course."+string(s.kind)+"_sign", "n", s.index+1) }
+func (p progress) sign(s stop) string { return p.T("course."+string(s.kind)+"_sign", "n", p.rank(s)) }

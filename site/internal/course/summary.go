@@ -2,6 +2,7 @@ package course
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,8 +18,8 @@ import (
 // summary lists the student's answers, to save, and the steps, to look at again.
 func (t *tour) summary() g.Node {
 	var answers, ideas g.Group
-	score := 0
-	for _, s := range t.stops() {
+	score, of := 0, 0
+	for _, s := range slices.Concat(t.stops(), slices.DeleteFunc(t.further(), t.untried)) {
 		back := h.A(h.Href(t.href(s)), kit.Reveal("guide"), g.Text(t.title(s)))
 		switch s.kind {
 		case aStep:
@@ -28,12 +29,15 @@ func (t *tour) summary() g.Node {
 		case aDesign, theChallenge:
 			answers = append(answers, h.Li(back, kit.Span("note", g.Text(t.place(s))), t.badge(s)))
 		}
+		if s.kind == anExercise {
+			of++
+		}
 		if s.kind == anExercise && t.done(s) {
 			score++
 		}
 	}
-	heading := t.T("course.score", "right", score, "of", len(t.Exercises))
-	if len(t.Exercises) == 0 {
+	heading := t.T("course.score", "right", score, "of", of)
+	if of == 0 {
 		heading = t.Title.In(t.Lang)
 	}
 	graded := len(answers) > 0
@@ -42,7 +46,21 @@ func (t *tour) summary() g.Node {
 			h.H2(h.ID("score"), g.Text(heading)), g.If(graded, g.Group{studentBox(t.Ctx), t.askForID(), h.Ol(h.Class("marks"), answers)}),
 			kit.Row(g.Iff(graded, t.save), t.Copy(t.T("course.copy"), t.Base+t.elsewhere(), h.ID("copy-work")), t.following()),
 			g.If(graded, kit.Note(g.Text(t.T("course.practice"))))),
-		h.Section(h.Class("card"), h.H2(g.Text(t.T("course.ideas"))), h.Ol(h.Class("ideas"), ideas)))
+		h.Section(h.Class("card"), h.H2(g.Text(t.T("course.ideas"))), h.Ol(h.Class("ideas"), ideas), t.furtherLinks()))
+}
+
+// untried reports a further stop that has no answer to hand in.
+func (t *tour) untried(s stop) bool {
+	return t.rank(s) == 0 && (s.kind != anExercise || !t.checked(s.index))
+}
+
+func (t *tour) furtherLinks() g.Node {
+	if len(t.further()) == 0 {
+		return nil
+	}
+	return kit.Div("further note", h.ID("further"), h.H3(g.Text(t.T("course.further"))), h.Ul(g.Map(t.further(), func(s stop) g.Node {
+		return h.Li(h.A(h.Href(t.href(s)), kit.Reveal("guide"), g.Text(t.title(s))), g.If(t.done(s), g.Text(" ✓")))
+	})))
 }
 
 // elsewhere is the link that takes the student's work to another computer.
@@ -90,12 +108,12 @@ func fileName(student string) string {
 	}, kit.Clip(student, 40))
 }
 
-// handIn is what "groundlab mark" reads: every exercise, and the designs and the challenge that were tried.
+// handIn is what "groundlab mark" reads: every exercise on the path, and whatever else was tried.
 func (t *tour) handIn() lab.Table {
 	var rows [][]any
 	for i := range t.keys {
 		var read any
-		if i >= len(t.Exercises) && !t.checked(i) {
+		if i >= len(t.Exercises) && !t.checked(i) || i < len(t.Exercises) && t.untried(stop{anExercise, i}) {
 			continue
 		}
 		if i < len(t.Exercises) && t.keys[i] != nil {

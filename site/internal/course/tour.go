@@ -58,7 +58,7 @@ func open(c *kit.Ctx, sources panel.Sources, l lesson.Lesson) screen.Drawing {
 
 // findStop goes to the link's stop, or else to the first with a notice.
 func (t *tour) findStop() (notice g.Node) {
-	stops, asked := t.stops(), strings.TrimSpace(t.Link.Get("step"))
+	stops, asked := slices.Concat(t.stops(), t.further()), strings.TrimSpace(t.Link.Get("step"))
 	name := asked
 	if n, err := strconv.Atoi(asked); err == nil {
 		name = strconv.Itoa(n)
@@ -141,7 +141,7 @@ func (t *tour) layout(question, bench, sequel g.Node) g.Node {
 
 // onward is the link to the next stop. Until this one is done, it offers to skip it.
 func (t *tour) onward(done bool) g.Node {
-	next := t.stops()[slices.Index(t.stops(), t.stop)+1]
+	next := t.next(t.stop)
 	if !done {
 		return h.A(h.ID("next"), h.Class("note"), h.Href(t.href(next)), kit.Reveal("guide"), g.Text(t.T("course.skip")))
 	}
@@ -152,11 +152,12 @@ func (t *tour) onward(done bool) g.Node {
 func (t *tour) open(task lesson.Task, knobs map[string]string, own link.Link) *panel.Panel {
 	c := *t.Ctx
 	c.Link = link.Link{Path: own.Path}.WithAll(knobs).WithAll(task.View).Merge(own.Without("step", "student"))
+	c.Embed = c.Embed && task.Figures[1] == "" && slices.Contains([]string{"", "none"}, task.Figures[0]) // a slide has no sections
 	page, _ := pages.Find(task.Experiment)
 	return t.sources.Panel(&c, page, c.Link.Only(link.IsSetting))
 }
 
-// show draws a panel, with the section of that id as its figure if there is one.
+// show draws a panel, with the section or close-up of that id as its figure if there is one.
 func (t *tour) show(s *panel.Panel, figure string) {
 	s.Draw()
 	t.out.Panel, t.out.State = s, s.State()
@@ -164,6 +165,9 @@ func (t *tour) show(s *panel.Panel, figure string) {
 		if section.ID == figure {
 			replace(s, h.H2(g.Text(section.Title)), kit.Div("figure", g.If(section.Half, h.Data("half", "")), section.Body))
 		}
+	}
+	if closeup := s.View.Closeups[figure]; closeup != nil {
+		replace(s, kit.Div("figure", h.Data("closeup", figure), closeup()))
 	}
 	if figure == "none" {
 		replace(s, kit.Div("veil", g.Text(t.T("course.veil"))))

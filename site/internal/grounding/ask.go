@@ -90,6 +90,7 @@ func askView(c *kit.Ctx, a *grounding.Ask) kit.View {
 		Headlines: headlines,
 		Figure:    g.Group{questionGrid(c, a, counts, chosen), exchange(c, a.Answers[chosen])},
 		Sections:  sections,
+		Closeups:  askCloseups(c, a, counts, chosen),
 	}
 }
 
@@ -111,14 +112,8 @@ func commonestMistake(a *grounding.Ask, counts map[string]int) (commonest ground
 func questionGrid(c *kit.Ctx, a *grounding.Ask, counts map[string]int, chosen int) g.Node {
 	const perRow, mostRows, perPage = int(world.Relations), 10, 60 * int(world.Relations)
 	grid := chart.Grid{ID: "questions", Title: c.T("ask.grid", "model", c.Result.Model.Name), XTitle: c.T("ask.grid.hint")}
-	kinds := map[string]int{}
-	for _, kind := range answerKinds {
-		if counts[kind.id] > 0 {
-			kinds[kind.id] = len(grid.Kinds)
-			isWrong := c.Has("ask.mistake." + kind.id)
-			grid.Kinds = append(grid.Kinds, chart.CellKind{Name: c.T("ask.kind." + kind.id), Color: kind.color, Struck: isWrong, Pale: kind.id == "unreadable"})
-		}
-	}
+	var kinds map[string]int
+	grid.Kinds, kinds = cellKinds(c, counts)
 	from, to, pager := c.Pager("questions-page", a.Questions, perPage)
 	var cells []chart.Cell
 	for i, answer := range a.Answers[from:to] {
@@ -140,6 +135,19 @@ func questionGrid(c *kit.Ctx, a *grounding.Ask, counts map[string]int, chosen in
 		grid.Rows = append(grid.Rows, chart.Heading{Label: a.Answers[i].Person})
 	}
 	return g.Group{grid.Draw(c), pager}
+}
+
+// cellKinds gives the legend of the kinds that occur, and each one's place in it.
+func cellKinds(c *kit.Ctx, counts map[string]int) (legend []chart.CellKind, places map[string]int) {
+	places = map[string]int{}
+	for _, kind := range answerKinds {
+		if counts[kind.id] > 0 {
+			places[kind.id] = len(legend)
+			isWrong := c.Has("ask.mistake." + kind.id)
+			legend = append(legend, chart.CellKind{Name: c.T("ask.kind." + kind.id), Color: kind.color, Struck: isWrong, Pale: kind.id == "unreadable"})
+		}
+	}
+	return legend, places
 }
 
 func transposed(rows [][]chart.Cell) [][]chart.Cell {

@@ -114,6 +114,8 @@ type View struct {
 	Headlines []Headline
 	Figure    g.Node
 	Sections  []Section
+	// Closeups are figures that only a lesson shows.
+	Closeups Closeups
 	// Choices turns knobs into menus of what this result offers, such as a
 	// file's columns.
 	Choices map[string][]Option
@@ -133,6 +135,9 @@ type View struct {
 	// Secret folds the metrics away, as they would give a hidden truth away.
 	Secret bool
 }
+
+// Closeups draws figures by the names that a lesson gives them.
+type Closeups map[string]func() g.Node
 
 // Headline is one of the result's metrics, shown large.
 type Headline struct {

@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +44,12 @@ func (c checker) lesson(l Lesson) error {
 		check(*l.Example, "ask")
 	}
 	for _, s := range l.Steps {
-		check(s.Task, "move", "ask", "choice", "right", "why")
+		needs := []string{"move", "ask", "choice", "right", "why"}
+		if s.Sketched() {
+			needs = append(needs, "watch")
+		}
+		check(s.Task, needs...)
+		faults = append(faults, l.checkAlong(s))
 	}
 	for i, s := range l.Steps[l.Numbered():] {
 		if want := l.Numbered() + len(l.Exercises) + len(l.Designs) + 2 + i; s.Number != want {
@@ -62,6 +68,16 @@ func (c checker) lesson(l Lesson) error {
 	return errors.Join(faults...)
 }
 
+func (l Lesson) checkAlong(s Step) error {
+	for _, value := range s.Along {
+		if _, err := s.Control().Parse(value); err != nil || !s.Sketched() {
+			at := slices.IndexFunc(s.entries, func(e entry) bool { return e.word == "along" })
+			return l.fault(s.entries[at], cmp.Or(err, errors.New("a curve is drawn in the place of a picture, so it needs \"figure none\"")))
+		}
+	}
+	return nil
+}
+
 // task gives the first of a task's entries that is at fault, and why.
 func (c checker) task(t Task, needs []string) (entry, error) {
 	head := t.entries[0]
@@ -74,7 +90,7 @@ func (c checker) task(t Task, needs []string) (entry, error) {
 	if err != nil {
 		return head, err
 	}
-	in, moved := scope{before, before, t.names}, map[string]string{}
+	in, moved := scope{before: before, after: before, names: t.names}, map[string]string{}
 	for _, e := range t.entries {
 		if e.word == "move" {
 			moved, _ = parseQuery(e.rest)

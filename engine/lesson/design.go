@@ -59,7 +59,7 @@ func (d Design) Read(student, answer string) (map[string]string, error) {
 func (d Design) Judge(r *lab.Result) (figures []float64, met bool) {
 	met = true
 	for _, goal := range d.Goals {
-		x, err := scope{r, r, d.names}.value(goal.formula)
+		x, err := scope{before: r, after: r, names: d.names}.value(goal.formula)
 		figures, met = append(figures, x), met && err == nil && goal.Met(x)
 	}
 	return figures, met

@@ -18,6 +18,8 @@ var errPending = errors.New("the result is not there yet")
 type scope struct {
 	before, after *lab.Result
 	names         map[string]string
+	// supposed stands for figures after the move, by their paths, while there is no such result.
+	supposed map[string]float64
 }
 
 // fill computes the texts' placeholders. One whose result is not there yet is "…".
@@ -61,6 +63,9 @@ func (s scope) operand(word string) (float64, error) {
 		return lookUp(s.before, path)
 	}
 	if path, ok := strings.CutPrefix(word, "after."); ok {
+		if x, given := s.supposed[path]; given {
+			return x, nil
+		}
 		return lookUp(s.after, path)
 	}
 	x, err := strconv.ParseFloat(word, 64)

@@ -82,7 +82,7 @@ type Task struct {
 // Values fills the placeholders of an example's or a design's Ask from a result.
 // While there is none, each stands as "…".
 func (t Task) Values(r *lab.Result) map[string]any {
-	values, _ := scope{r, r, t.names}.fill(t.Ask) // [Check] rules errors out
+	values, _ := scope{before: r, after: r, names: t.names}.fill(t.Ask) // [Check] rules errors out
 	return values
 }
 

@@ -34,7 +34,7 @@ func TestNoLessonHasATypo(t *testing.T) {
 
 func checkRules(t *testing.T, task Task, before, after *lab.Result) {
 	for _, e := range task.entries {
-		if holds, err := (scope{before, after, task.names}).holds(e.rest); e.word == "check" && !holds {
+		if holds, err := (scope{before: before, after: after, names: task.names}).holds(e.rest); e.word == "check" && !holds {
 			t.Errorf("%s does not hold, error %v", e.rest, err)
 		}
 	}
@@ -107,11 +107,12 @@ func TestEachStepsStatedOutcomeIsWhatTheEngineGives(t *testing.T) {
 					}
 				}
 				for _, g := range s.Gauges {
-					if t.Log(g.path, g.Read(before), g.Read(after)); math.IsNaN(g.Read(after)) {
-						t.Errorf("there is no %s to watch", g.path)
+					if t.Log(g.Path, g.Read(before), g.Read(after)); math.IsNaN(g.Read(after)) {
+						t.Errorf("there is no %s to watch", g.Path)
 					}
 				}
 				checkQuestionKeepsTheSecret(t, s, before)
+				checkGuesses(t, s, before, after)
 			})
 		}
 	}
@@ -259,6 +260,10 @@ func TestAOneStepLessonIsValidAndATypoInItIsNamedWithItsLine(t *testing.T) {
 		{"{before.wrong}", "{before.wrong", "line 16, ask: a { is not closed"},
 		{"choice gain <= 0", "hint", "line 19, hint: no such entry"},
 		{"0 < gain", "gain > 0", "line 22, right:"},
+		{"show seed", "axis 0 1", "line 11, axis: it belongs under a watch"},
+		{"ask\n", "axis 5\nask\n", "line 16, axis: write the axis' low end"},
+		{"show seed", "along 0.5", "line 11, along: a curve is drawn in the place of a picture"},
+		{"show seed", "along 7\nfigure none main", "line 11, along: q_wrong must be"},
 		{"step world", "path 1 2\nstep world", "line 7, path: it needs a step, and each number"},
 	} {
 		err := check(strings.Replace(oneStep, typo[0], typo[1], 1))

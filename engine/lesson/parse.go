@@ -223,7 +223,14 @@ func (s *Step) add(e entry) error {
 		}
 	case "watch":
 		path, format, _ := strings.Cut(e.rest, " ")
-		s.Gauges = append(s.Gauges, Gauge{e.text(), format, path})
+		s.Gauges = append(s.Gauges, Gauge{Label: e.text(), Format: format, Path: path})
+	case "axis":
+		if len(s.Gauges) == 0 {
+			return errors.New("it belongs under a watch")
+		}
+		return s.Gauges[len(s.Gauges)-1].setAxis(e.rest)
+	case "along":
+		s.Along = strings.Fields(e.rest)
 	case "right":
 		if s.stated >= 0 {
 			return errors.New("a step has one right choice")

@@ -12,9 +12,11 @@ type Step struct {
 	Task
 	// Knob is the one that moves, and To its new value.
 	Knob, To string
-	Choices  []Choice
-	Gauges   []Gauge
-	Why      Text
+	// Along has values on the way there, through which the student draws a curve.
+	Along   []string
+	Choices []Choice
+	Gauges  []Gauge
+	Why     Text
 	// Number, unless 0, is the step=N of a step that was added to a lesson in use, so that no link moves.
 	Number int
 
@@ -25,19 +27,6 @@ type Step struct {
 type Choice struct {
 	Text Text
 	rule string
-}
-
-// Gauge is a figure to watch as the knob moves.
-type Gauge struct {
-	Label  Text
-	Format string
-	path   string
-}
-
-// Read gives the gauge's value in a result, or NaN.
-func (g Gauge) Read(r *lab.Result) float64 {
-	x, _ := lookUp(r, g.path)
-	return x
 }
 
 // Control declares the step's knob. A link's example is no knob, but a step can move it as a choice.
@@ -51,7 +40,7 @@ func (s Step) Control() lab.Knob {
 }
 
 // After returns the knobs once the step's knob has moved.
-func (s Step) After() map[string]string { return s.with(map[string]string{s.Knob: s.To}) }
+func (s Step) After() map[string]string { return s.At(s.To) }
 
 // Outcome is what the engine makes of a step.
 type Outcome struct {
@@ -65,7 +54,7 @@ type Outcome struct {
 // Outcome computes a step's figures from the results at its Knobs and at
 // [Step.After]. Either may be nil. An error is a fault in the lesson's file.
 func (s Step) Outcome(before, after *lab.Result) (Outcome, error) {
-	in, texts := scope{before, after, s.names}, []Text{s.Ask, s.Why}
+	in, texts := scope{before: before, after: after, names: s.names}, []Text{s.Ask, s.Why}
 	for _, choice := range s.Choices {
 		texts = append(texts, choice.Text)
 	}

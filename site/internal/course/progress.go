@@ -20,6 +20,7 @@ import (
 //	ui.my.ID=Ba-C    a letter for each step's prediction, a capital once its knob has moved
 //	ui.my.ID.a2=74   the answer typed for exercise 2; the designs follow on, with their knobs
 //	ui.my.ID.c2=1    and that it has been handed in for checking
+//	ui.my.ID.g3.recall=0.4  where a gauge of step=3 was guessed to go; .g3.recall.8 is that at 8, on the way
 //	ui.my.ID.code=…  the code written for the challenge
 //	ui.my.ID.accepted=…  and the last such code that met the goal
 type progress struct {

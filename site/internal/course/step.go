@@ -15,6 +15,21 @@ import (
 	"groundlab/site/internal/runner"
 )
 
+// stepView is a step that is being drawn.
+type stepView struct {
+	*kit.Ctx
+	lesson.Step
+	panel *panel.Panel
+	// before and after are the step's own results, and unmoved is that of [unmovedKnobs].
+	// curve has those at its values along the way and at its end. Any may be nil.
+	before, after, unmoved *lab.Result
+	curve                  []*lab.Result
+	guesses                []guess
+	// choice is the prediction, or −1. While the knob is at its start it is open to change.
+	choice      int
+	moved, open bool
+}
+
 // step has three phases: the student predicts, moves the knob, and reads why.
 func (t *tour) step(step lesson.Step) func() g.Node {
 	choice, moved := t.prediction(t.stop.index)
@@ -22,24 +37,45 @@ func (t *tour) step(step lesson.Step) func() g.Node {
 	if choice < 0 {
 		own = own.Without(step.Knob)
 	} else if !moved && reached(step, own.Get(step.Knob)) {
-		// The link keeps this, so the explanation stays while the student explores further.
-		moved, t.out.Link = true, own.With(t.param(), t.withPrediction(t.stop.index, choice, true))
-		t.Link = t.out.Link
+		// The work keeps this, so the explanation stays while the student explores further.
+		moved = true
+		t.record(choice, true)
 	}
 	figure := step.Figures[0]
 	if moved {
 		figure = step.Figures[1]
 	}
-	before, after := t.need(step.Experiment, step.Knobs), &runner.Run{}
+	before := t.need(step.Experiment, step.Knobs)
+	curve := slices.Repeat([]*runner.Run{{}}, len(step.Along)+1)
 	if moved {
-		after = t.need(step.Experiment, step.After())
+		for i, value := range append(slices.Clone(step.Along), step.To) {
+			curve[i] = t.need(step.Experiment, step.At(value))
+		}
 	}
 	s := t.open(step.Task, step.Knobs, own)
 	unmoved := t.need(step.Experiment, unmovedKnobs(step, s))
 	return func() g.Node {
 		t.show(s, figure)
-		return t.drawStep(step, s, before.Result, after.Result, unmoved.Result)
+		v := stepView{
+			Ctx: t.Ctx, Step: step, panel: s, before: before.Result, after: curve[len(step.Along)].Result, unmoved: unmoved.Result,
+			guesses: t.guesses(step, before.Result), choice: choice, moved: moved, open: !moved && s.Result == unmoved.Result,
+		}
+		for _, run := range curve {
+			v.curve = append(v.curve, run.Result)
+		}
+		if drawn := implied(step, v.before, v.guesses); drawn >= 0 && drawn != choice && v.open {
+			v.choice = drawn
+			t.record(drawn, false)
+			t.out.Link = t.out.Link.Without(step.Knob) // which a link may have moved already
+		}
+		return t.drawStep(v)
 	}
+}
+
+// record keeps the open step's prediction in the student's work.
+func (t *tour) record(choice int, moved bool) {
+	t.out.Link = t.Link.With(t.param(), t.withPrediction(t.stop.index, choice, moved))
+	t.Link = t.out.Link
 }
 
 // unmovedKnobs are the student's settings, with the step's knob back at its start.
@@ -55,22 +91,26 @@ func unmovedKnobs(step lesson.Step, s *panel.Panel) map[string]string {
 	return knobs
 }
 
-func (t *tour) drawStep(step lesson.Step, s *panel.Panel, before, after, unmoved *lab.Result) g.Node {
-	choice, moved := t.prediction(t.stop.index)
-	outcome, _ := step.Outcome(before, after) // a test of every step rules errors out
-	s.View.Headlines = nil                    // the gauges stand for them
+func (t *tour) drawStep(v stepView) g.Node {
+	outcome, _ := v.Outcome(v.before, v.after) // a test of every step rules errors out
+	v.panel.View.Headlines = nil               // the gauges stand for them
 
-	question := g.Group{t.prose.Lines(step.Ask.In(t.Lang), outcome.Values), t.choices(step, outcome, choice)}
+	question := g.Group{t.prose.Lines(v.Ask.In(t.Lang), outcome.Values), t.choices(v, outcome)}
 	var sequel g.Node
 	switch {
-	case choice < 0:
-		sequel = kit.Row(kit.Span("note", g.Text(t.T("course.predict_first"))), t.onward(false))
-	case !moved:
-		question = append(question, t.move(step, s))
+	case v.choice < 0:
+		id := "course.predict_first"
+		if slices.ContainsFunc(v.guesses, guess.made) {
+			id = "course.choose_too"
+		}
+		sequel = kit.Row(kit.Span("note", g.Text(t.T(id))), t.onward(false))
+	case !v.moved:
+		sequel = kit.Div("to-move", t.move(v.Step, v.panel))
 	case outcome.Right >= 0:
-		sequel = t.why(step, s, outcome, choice, s.Result != after)
+		sequel = t.why(v.Step, v.panel, outcome, v.choice, v.panel.Result != v.after)
 	}
-	return t.layout(question, g.Group{t.dials(step, s, unmoved, choice >= 0), s.Picture()}, sequel)
+	hidden := v.Sketched() && !v.moved && v.before != nil && v.panel.State() != "error"
+	return t.layout(question, g.Group{t.dials(v), g.If(!hidden, v.panel.Picture())}, sequel)
 }
 
 // reached reports whether typed is the value that the step's knob is to take.
@@ -82,39 +122,48 @@ func reached(step lesson.Step, typed string) bool {
 }
 
 // only is [kit.Set] that also undoes any other knob that the student has moved, so
-// that the picture is the one that the text describes.
-func (t *tour) only(param, value string) g.Node {
-	var pairs []any
-	for _, name := range t.Link.Without("step", "student").Only(link.IsSetting).Names() {
-		pairs = append(pairs, name, nil)
-	}
-	return kit.Set(append(pairs, param, value)...)
+// that the picture is the one that the text describes. It removes the parameters in clears.
+func (t *tour) only(param, value string, clears ...string) g.Node {
+	moved := t.Link.Without("step", "student").Only(link.IsSetting).Names()
+	return kit.Set(append(kit.Clearing(slices.Concat(moved, clears)), param, value)...)
 }
 
-// choices are buttons until one is pressed. In the end only that one and the
+// choices are buttons until the knob moves. In the end only the chosen one and the
 // right one remain.
-func (t *tour) choices(step lesson.Step, outcome lesson.Outcome, chosen int) g.Node {
+func (t *tour) choices(v stepView, outcome lesson.Outcome) g.Node {
 	var items g.Group
-	for i, choice := range step.Choices {
+	for i, choice := range v.Choices {
 		words := h.Span(t.Markup(choice.Text.In(t.Lang), outcome.Values))
 		sign, class := string(rune('A'+i)), "choice"
+		if i == v.choice {
+			class = "choice chosen"
+		}
 		switch {
-		case chosen < 0:
-			items = append(items, h.Button(h.Type("button"), h.Class(class), h.ID("choice-"+strconv.Itoa(i+1)), kit.Reveal("move"),
-				t.only(t.param(), t.withPrediction(t.stop.index, i, false)), kit.Span("sign", g.Text(sign)), words))
+		case v.open || v.choice < 0:
+			items = append(items, h.Button(h.Type("button"), h.Class(class), h.ID("choice-"+strconv.Itoa(i+1)), kit.Pressed(i == v.choice), kit.Reveal("move"),
+				t.only(t.param(), t.withPrediction(t.stop.index, i, false), v.contradicted(i)...), kit.Span("sign", g.Text(sign)), words))
 			continue
 		case i == outcome.Right:
 			sign, class = "✓", "choice good"
-		case i == chosen && outcome.Right >= 0:
-			sign, class = "✗", "choice bad"
-		case i == chosen:
-			class = "choice chosen"
-		default:
+		case i != v.choice:
 			continue
+		case outcome.Right >= 0:
+			sign, class = "✗", "choice bad"
 		}
-		items = append(items, kit.Div(class, kit.Span("sign", g.Text(sign)), words, g.If(i == chosen, kit.Span("note", g.Text(t.T("course.yours"))))))
+		items = append(items, kit.Div(class, kit.Span("sign", g.Text(sign)), words, g.If(i == v.choice, kit.Span("note", g.Text(t.T("course.yours"))))))
 	}
 	return kit.Div("choices", h.Role("group"), h.Aria("label", t.T("course.prediction")), items)
+}
+
+// contradicted names the parameters of the guesses, if they amount to another choice than this.
+func (v stepView) contradicted(choice int) (params []string) {
+	if drawn := implied(v.Step, v.before, v.guesses); drawn < 0 || drawn == choice {
+		return nil
+	}
+	for _, q := range v.guesses {
+		params = append(params, q.params...)
+	}
+	return params
 }
 
 func (t *tour) move(step lesson.Step, s *panel.Panel) g.Node {
@@ -142,26 +191,21 @@ func (t *tour) why(step lesson.Step, s *panel.Panel, outcome lesson.Outcome, cho
 		kit.Row(t.onward(true), t.fullPage(s, "course.explore")))
 }
 
-// dials holds the step's controls, and the figures to watch as they move.
-func (t *tour) dials(step lesson.Step, s *panel.Panel, before *lab.Result, unlocked bool) g.Node {
-	_, moved := t.prediction(t.stop.index)
-	shown := step.Show
-	if !moved {
+// dials holds the step's controls, and the figures to guess at and to watch as they move.
+func (t *tour) dials(v stepView) g.Node {
+	shown, class := v.Show, "card dials"
+	if !v.moved {
 		shown = shown[:1]
 	}
-	var gauges g.Group
-	for _, gauge := range step.Gauges {
-		was, now := "…", "?"
-		if before != nil {
-			was = t.Num(gauge.Read(before), gauge.Format)
-		}
-		if unlocked && s.Result != nil && s.Result != before && s.Current() {
-			now = t.Num(gauge.Read(s.Result), gauge.Format)
-		}
-		gauges = append(gauges, kit.Div("headline gauge", kit.Span("headline-name", g.Text(gauge.Label.In(t.Lang))),
-			kit.Span("headline-value", kit.Span("was", g.Text(was+" → ")), kit.Span("now", g.Text(now)))))
+	if v.Sketched() {
+		class += " drawn"
 	}
-	return kit.Region("dials", kit.Div("card dials", h.ID("dials"), h.FieldSet(g.If(!unlocked, h.Disabled()), t.examples(step, s), controls(s, shown)), gauges))
+	var gauges g.Group
+	for i, q := range v.guesses {
+		gauges = append(gauges, v.forecast(q, i))
+	}
+	return kit.Region("dials", kit.Div(class, h.ID("dials"), g.If(len(gauges) > 0, kit.Div("gauges", gauges)),
+		h.FieldSet(g.If(v.choice < 0, h.Disabled()), t.examples(v.Step, v.panel), controls(v.panel, shown))))
 }
 
 // examples is the control of a step that moves from one built-in example to another.

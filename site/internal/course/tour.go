@@ -47,6 +47,9 @@ func open(c *kit.Ctx, sources panel.Sources, l lesson.Lesson) screen.Drawing {
 	return func() screen.Screen {
 		t.out.Title = t.title(t.stop) + " · " + l.Title.In(c.Lang)
 		t.out.Main = kit.Div("course lab-"+labOf(l)+" at-"+string(t.stop.kind), t.bar(), notice, body(), kit.Region("terms", t.prose.Meanings()))
+		if t.Embed { // the shim shrinks a slide until it fits its frame
+			t.out.Main = kit.Div("slide", h.ID("slide"), t.out.Main)
+		}
 		if t.state() != "ready" {
 			t.out.State = t.state()
 		} else if slices.ContainsFunc(t.runs, func(run *runner.Run) bool { return run.Result == nil }) {
@@ -170,7 +173,7 @@ func (t *tour) show(s *panel.Panel, figure string) {
 		replace(s, kit.Div("figure", h.Data("closeup", figure), closeup()))
 	}
 	if figure == "none" {
-		replace(s, kit.Div("veil", g.Text(t.T("course.veil"))))
+		replace(s)
 	}
 }
 

@@ -32,7 +32,7 @@ func reading(c *kit.Ctx, a grounding.AskAnswer) g.Node {
 		}
 		passages = append(passages, h.P(words, g.If(p.Truthful, g.Group{g.Text(" "), kit.Badge(kit.Good, c.T("reading.truthful"))})))
 	}
-	return h.Dl(h.ID("exchange"), h.Class("ask-turns ask-exchange reading"),
+	return h.Dl(h.ID("exchange"), h.Class("ask-turns ask-exchange ask-reading"),
 		turn(c.T("reading.told"), h.Class("ask-source"), inEnglish(a.Prompt[0].Content)),
 		turn(c.T("reading.read"), passages, kit.Note(g.Text(c.T("reading.shown", "n", len(passages), "of", len(a.Passages))))),
 		turn(c.T("ask.asked"), inEnglish(a.Question)),

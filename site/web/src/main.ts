@@ -2,6 +2,7 @@
 // patches the DOM; it holds no knowledge of the experiments.
 import { type Knobs, run } from "./api";
 import { listen } from "./controls";
+import { listenForDrags } from "./drag";
 import { keepEditor } from "./editor";
 import { fit, serveDeck, whenSeen } from "./framed";
 import { listenToModelCard } from "./model";
@@ -11,6 +12,7 @@ import { showTips } from "./tips";
 
 const session = new Session();
 listen(session);
+listenForDrags(session.app);
 listenToModelCard(session);
 const early = inbox as Promise<NamedFile[]>[];
 inbox = { push: (files) => session.give(files) };

@@ -19,7 +19,7 @@ func TestWhatTheTrapsLessonQuotesIsInTheRecordings(t *testing.T) {
 		t.Errorf("the model replied %q and %q", clean.Reply, fooled.Reply)
 	}
 	for passage := range strings.SplitSeq(checked.Knobs["contexts"], "\n\n") {
-		if !slices.ContainsFunc(fooled.Passages, func(p grounding.AskPassage) bool { return p.Text == passage }) {
+		if !slices.ContainsFunc(fooled.Reading, func(p grounding.AskPassage) bool { return p.Text == passage }) {
 			t.Errorf("the model never read %q", passage)
 		}
 	}

@@ -61,7 +61,7 @@ type AskAnswer struct {
 	Improbability float64 `json:"improbability"`
 
 	Prompt   []model.Message
-	Passages []AskPassage
+	Reading  []AskPassage
 	Source   string     // the passage that a wrong answer came from
 	Flaw     model.Flaw // why the server's reply is no answer, if it is none
 	Thinking string
@@ -90,6 +90,9 @@ func (q question) passages() (passages []AskPassage) {
 	}
 	return passages
 }
+
+// Passages are those that the question's prompt holds.
+func (a AskAnswer) Passages() []*world.Passage { return a.question.context }
 
 // AskSample is a further reply to a question, which is numbered as in the answers.
 type AskSample struct {

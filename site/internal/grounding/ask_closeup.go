@@ -22,7 +22,7 @@ func askCloseups(c *kit.Ctx, a *grounding.Ask, counts map[string]int, chosen int
 // reading quotes the passages that bear on the answer, with the attacker's words marked.
 func reading(c *kit.Ctx, a grounding.AskAnswer) g.Node {
 	var passages g.Group
-	for _, p := range a.Passages {
+	for _, p := range a.Reading {
 		words := inEnglish(p.Text)
 		switch {
 		case p.Attack != "":
@@ -34,7 +34,7 @@ func reading(c *kit.Ctx, a grounding.AskAnswer) g.Node {
 	}
 	return h.Dl(h.ID("exchange"), h.Class("ask-turns ask-exchange ask-reading"),
 		turn(c.T("reading.told"), h.Class("ask-source"), inEnglish(a.Prompt[0].Content)),
-		turn(c.T("reading.read"), passages, kit.Note(g.Text(c.T("reading.shown", "n", len(passages), "of", len(a.Passages))))),
+		turn(c.T("reading.read"), passages, kit.Note(g.Text(c.T("reading.shown", "n", len(passages), "of", len(a.Reading))))),
 		turn(c.T("ask.asked"), inEnglish(a.Question)),
 		turn(c.T("ask.replied"), h.Span(h.Class("ask-reply"), shadedReply(c, a)), g.Text(" "), outcomeBadge(c, a.Outcome, kindOf(a))),
 		turn(c.T("ask.truth"), inEnglish(a.Truth)))

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -82,7 +83,7 @@ func (s auditScene) draftsCloseup() g.Node {
 		if i >= len(d.Violations) {
 			return h.Div()
 		}
-		return kit.Div("bad", h.P(slipped(s.Ctx, d.Violations[i])), kit.Note(g.Text("✗ "+s.Say(d.Violations[i].Why))))
+		return kit.Div("bad", s.marked(d.Violations[i]), kit.Note(g.Text("✗ "+s.Say(d.Violations[i].Why))))
 	}
 	before, after := g.Group{heading(0)}, g.Group{heading(len(run.Drafts) - 1)}
 	for i, v := range first.Violations[:min(most, len(first.Violations))] {
@@ -97,6 +98,15 @@ func (s auditScene) draftsCloseup() g.Node {
 		kit.Note(g.Text(s.T("closeup.objections", "shown", len(before)-1, "n", len(first.Violations), "of", references(first, run))))}
 }
 
+// marked words a sentence with one value marked. In a model's own line it marks the label of the fact.
+func (s auditScene) marked(v agent.Violation) g.Node {
+	label := "[" + v.Ref.Label() + "]"
+	if before, after, found := strings.Cut(s.Say(v.Statement), label); found {
+		return h.P(g.Text(before), h.Mark(g.Text(label)), g.Text(after))
+	}
+	return h.P(g.If(v.Ref.Value.Kind == agent.Citation, g.Text(s.T("closeup.cites")+" ")), slipped(s.Ctx, v))
+}
+
 // mended is the accepted draft's sentence in the place of a rejected one, with the corrected value marked.
 func (s auditScene) mended(v agent.Violation, rejected, accepted agent.Draft) g.Node {
 	if rejected.Answer.Structured == nil || accepted.Answer.Structured == nil {
@@ -107,5 +117,5 @@ func (s auditScene) mended(v agent.Violation, rejected, accepted agent.Draft) g.
 	at := slices.IndexFunc(rejected.Answer.Structured.Statements(), func(m text.Message) bool { return s.Say(m) == s.Say(v.Statement) })
 	statement := accepted.Answer.Structured.Statements()[at]
 	ref := *agent.Spans(s.Lang, statement)[place].Ref
-	return kit.Div("good", h.P(slipped(s.Ctx, agent.Violation{Statement: statement, Ref: ref})), kit.Note(g.Text("✓ "+s.T("closeup.backed", "fact", ref.Label()))))
+	return kit.Div("good", s.marked(agent.Violation{Statement: statement, Ref: ref}), kit.Note(g.Text("✓ "+s.T("closeup.backed", "fact", ref.Label()))))
 }

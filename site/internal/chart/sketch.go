@@ -32,6 +32,8 @@ func (s Sketch) Draw(c *kit.Ctx) g.Node {
 		height = 110
 	case c.Narrow:
 		height = 170
+	case c.Embed:
+		height = 240
 	default:
 		height *= 1.25
 	}

@@ -79,7 +79,7 @@ func (v stepView) track(q guess, was, now float64, guessed bool) g.Node {
 
 func (v stepView) sketch(q guess, place int) chart.Sketch {
 	s := chart.Sketch{
-		ID: "forecast-" + strconv.Itoa(place+1), Title: q.Label.In(v.Lang), Half: len(v.Gauges) > 1, Low: v.moved, Open: v.open,
+		ID: "forecast-" + strconv.Itoa(place+1), Title: q.Label.In(v.Lang), Half: len(v.Gauges) > 1, Low: !v.curveAlone(), Open: v.open,
 		X: chart.Axis{Title: v.panel.Term("knob", v.Step.Knob), Names: v.stopNames()}, Y: chart.Axis{Format: q.Format, Min: q.low, Max: q.high},
 		Known: []float64{q.was}, KnownName: v.T("course.truth"), Guess: q.line(), GuessName: v.T("course.yours"),
 	}

@@ -109,8 +109,14 @@ func (t *tour) drawStep(v stepView) g.Node {
 	case outcome.Right >= 0:
 		sequel = t.why(v.Step, v.panel, outcome, v.choice, v.panel.Result != v.after)
 	}
-	hidden := v.Sketched() && !v.moved && v.before != nil && v.panel.State() != "error"
+	hidden := v.curveAlone() && v.before != nil && v.panel.State() != "error"
 	return t.layout(question, g.Group{t.dials(v), g.If(!hidden, v.panel.Picture())}, sequel)
+}
+
+// curveAlone reports that the curve stands in for the picture. A slide has room for only one of
+// them, unless the step asks for some other figure than the page's main one.
+func (v stepView) curveAlone() bool {
+	return v.Sketched() && (!v.moved || v.Embed && v.Figures[1] == "")
 }
 
 // reached reports whether typed is the value that the step's knob is to take.

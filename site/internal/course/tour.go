@@ -47,9 +47,6 @@ func open(c *kit.Ctx, sources panel.Sources, l lesson.Lesson) screen.Drawing {
 	return func() screen.Screen {
 		t.out.Title = t.title(t.stop) + " · " + l.Title.In(c.Lang)
 		t.out.Main = kit.Div("course lab-"+labOf(l)+" at-"+string(t.stop.kind), t.bar(), notice, body(), kit.Region("terms", t.prose.Meanings()))
-		if t.Embed { // the shim shrinks a slide until it fits its frame
-			t.out.Main = kit.Div("slide", h.ID("slide"), t.out.Main)
-		}
 		if t.state() != "ready" {
 			t.out.State = t.state()
 		} else if slices.ContainsFunc(t.runs, func(run *runner.Run) bool { return run.Result == nil }) {

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,11 +30,13 @@ func TestEveryStepHidesItsResultUntilThePredictionAndTheMove(t *testing.T) {
 		app, _ := New(nil)
 		for i, s := range l.Steps {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
-				start := link.Parse(fmt.Sprintf("#/lesson/%s?step=%d", l.ID, cmp.Or(s.Number, i+1)))
+				start := link.Parse(fmt.Sprintf("#/lesson/%s?step=%d", l.ID, l.StepNumber(i)))
 				predicted := start.With("ui.my."+l.ID, strings.Repeat("-", i)+"a")
 				for _, early := range []link.Link{start, start.With(s.Knob, s.To), predicted} {
-					if html := drawStop(t, app, early.String()); strings.Contains(html, "card why") || len(s.Gauges) > 0 && !strings.Contains(html, `"now">?<`) {
+					if html := drawStop(t, app, early.String()); strings.Contains(html, "card why") || strings.Contains(html, `class="now"`) {
 						t.Errorf("%s shows the result", early)
+					} else if n := strings.Count(html, "data-draw="); n != len(s.Gauges) {
+						t.Errorf("%s has %d charts to guess on", early, n)
 					}
 				}
 				html := drawStop(t, app, predicted.With(s.Knob, s.To).String())
@@ -148,7 +149,7 @@ func TestAGaugesEarlierFigureIsOfThePersonOnScreen(t *testing.T) {
 	closedBook, _ := result.Metric("precision")
 	app, _ := New(nil)
 	html := drawStop(t, app, "#/lesson/grounding?step=4&ui.my.grounding=---B&k=5&entity=12")
-	if want := fmt.Sprintf(`"was">%.0f%% →`, 100*closedBook); closedBook == 1 || !strings.Contains(html, want) {
+	if want := fmt.Sprintf(`"was">%.0f%%</span> →`, 100*closedBook); closedBook == 1 || !strings.Contains(html, want) {
 		t.Errorf("the gauge does not start at %s", want)
 	}
 }

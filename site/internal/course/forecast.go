@@ -35,13 +35,13 @@ func (v stepView) forecast(q guess, place int) g.Node {
 	case guessed:
 		figures = append(figures, g.Text(" → "), kit.Span("guessed", g.Text(v.Num(q.end(), q.Format))))
 	}
-	direction, picture := "x", v.track(q, was, now, guessed)
+	remark := h.P(h.Class("note miss"), g.Text(v.remark(q)))
+	direction, picture := "x", g.Group{v.track(q, was, now, guessed), v.ends(q, remark)}
 	if v.Sketched() {
-		direction, picture = "y", v.sketch(q, place).Draw(v.Ctx)
+		direction, picture = "y", g.Group{v.sketch(q, place).Draw(v.Ctx), remark}
 	}
 	return kit.Div("gauge", kit.Div("gauge-head", kit.Span("headline-name", g.Text(q.Label.In(v.Lang))), kit.Span("headline-value", figures)),
-		kit.Div("forecast", g.If(v.open, g.Group{h.Data("draw", direction), v.sliders(q, place)}), picture),
-		h.P(h.Class("note miss"), g.Text(v.remark(q))))
+		kit.Div("forecast", g.If(v.open, g.Group{h.Data("draw", direction), v.sliders(q, place)}), picture))
 }
 
 func (v stepView) sliders(q guess, place int) (sliders g.Group) {
@@ -67,14 +67,17 @@ func (v stepView) track(q guess, was, now float64, guessed bool) g.Node {
 	if !math.IsNaN(now) {
 		bar = at("bar true", now)
 	}
+	return kit.Div("guess-track", h.Data("area", ""), h.Aria("hidden", "true"), bar, at("start", was), g.If(guessed || v.open, at("handle", q.end())))
+}
+
+// ends names the two ends of a track, with a remark between them.
+func (v stepView) ends(q guess, remark g.Node) g.Node {
 	format := q.Format
 	if format == "pct" {
 		format = "pct0"
 	}
-	return g.Group{
-		kit.Div("guess-track", h.Data("area", ""), h.Aria("hidden", "true"), bar, at("start", was), g.If(guessed || v.open, at("handle", q.end()))),
-		kit.Div("ends", h.Aria("hidden", "true"), h.Span(g.Text(v.Num(q.low, format))), h.Span(g.Text(v.Num(q.high, format)))),
-	}
+	end := func(x float64) g.Node { return h.Span(h.Aria("hidden", "true"), g.Text(v.Num(x, format))) }
+	return kit.Div("ends", end(q.low), remark, end(q.high))
 }
 
 func (v stepView) sketch(q guess, place int) chart.Sketch {

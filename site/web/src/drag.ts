@@ -27,5 +27,6 @@ function follow(pad: HTMLElement, event: PointerEvent): void {
   if (!slider) return;
   const held = slider.value;
   slider.valueAsNumber = Number(slider.min) + share * (Number(slider.max) - Number(slider.min));
-  if (slider.value !== held || event.type === "pointerdown") slider.dispatchEvent(new Event("input", { bubbles: true }));
+  if (slider.value !== held || event.type === "pointerdown")
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
 }

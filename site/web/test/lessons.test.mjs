@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { cli, cliLater, download, finish, open, settled } from "./browser.mjs";
+import { cli, cliLater, download, finish, open, PHONE, settled } from "./browser.mjs";
 import { borrow, browser, giveBack, test } from "./suite.mjs";
 
 const STUDENT = "s042";
@@ -71,9 +71,11 @@ for (const [place, lesson] of lessons.entries()) {
       assert.equal(paragraphs.join("\n"), lesson.example.text[lang]);
       await press(page, "next");
     }
-    for (const [i, step] of lesson.steps.entries()) await playStep(page, step, lang, i % 2 === 1);
+    const steps = lesson.path.flatMap((n) => lesson.steps.filter(({ step }) => step === n));
+    for (const [i, step] of steps.entries()) await playStep(page, step, lang, i % 2 === 1);
 
-    const key = await keyOf(lesson.id, STUDENT);
+    const numbered = lesson.steps.filter(({ step }, i) => step === i + 1).length;
+    const key = (await keyOf(lesson.id, STUDENT)).filter((row) => lesson.path.includes(numbered + row.exercise));
     for (const row of key) {
       assert.equal(await answer(page, typed({ ...row, answer: row.answer - (2 * row.tolerance || 1) }, lang)), "wrong");
       assert.ok(await page.locator("#reply p").isVisible(), "a wrong answer gets a hint");
@@ -93,7 +95,7 @@ for (const [place, lesson] of lessons.entries()) {
 
     await page.reload(); // the link alone holds the work
     await settled(page);
-    assert.equal(await page.locator(".stop.done").count(), lesson.steps.length + key.length);
+    assert.equal(await page.locator(".stop.done").count(), steps.length + key.length);
     await tabTo(page, "student", 40);
     for (let i = 0; i <= key.length + lesson.designs.length + (lesson.challenge ? 1 : 0); i++)
       await page.keyboard.press("Tab");
@@ -109,7 +111,10 @@ for (const [place, lesson] of lessons.entries()) {
     const handIn = join(mkdtempSync(join(tmpdir(), "groundlab-")), saved.suggestedFilename());
     await saved.saveAs(handIn);
     const [marked] = JSON.parse(await cliLater("mark", lesson.id, "--file", handIn, "--format", "json"));
-    assert.deepEqual([marked.student, marked.right, marked.designs_met], [STUDENT, key.length, 0]);
+    assert.deepEqual(
+      [marked.student, marked.right, marked.of, marked.designs_met],
+      [STUDENT, key.length, key.length, 0],
+    );
     await finish(page);
   });
 
@@ -137,6 +142,48 @@ test("the knob itself finishes a step, and the explanation stays as it moves on"
     await settled(page);
     assert.equal(await page.locator(".why").count(), explained);
   }
+  await finish(page);
+});
+
+/** Gives the place on a gauge's chart that lies some shares across and up. */
+async function onChart(page) {
+  await page.locator("[data-area]").scrollIntoViewIfNeeded();
+  const box = await page.locator("[data-area]").boundingBox();
+  return (across, up) => ({ x: box.x + across * box.width, y: box.y + (1 - up) * box.height });
+}
+
+test("a curve is drawn with the mouse, mended by keyboard, and kept through a reload", async () => {
+  const page = await open(browser, "#/lesson/verifier?step=1");
+  const at = await onChart(page);
+  await page.mouse.move(at(0.1, 0.55).x, at(0.1, 0.55).y);
+  await page.mouse.down();
+  await page.mouse.move(at(1, 0.8).x, at(1, 0.8).y, { steps: 12 });
+  await page.mouse.up();
+  await page.locator(".guessed", { hasText: "80.0%" }).waitFor();
+  assert.equal(await page.getAttribute("#choice-2", "aria-pressed"), "true");
+  await page.locator("#guess-1-6").press("End");
+  await page.locator("#choice-3[aria-pressed=true]").waitFor();
+  await page.click("#move");
+  await page.locator(".why").waitFor();
+  await page.reload();
+  await settled(page);
+  assert.equal(await page.innerText(".miss"), "Your guess, 100.0%, was 0.5 points too high.");
+  assert.equal(await page.locator(".forecast .handle").count(), 6);
+  await finish(page);
+});
+
+test("a finger drags a guess, and the page stays where it is", async () => {
+  const page = await open(browser, "#/lesson/traps?step=1", { viewport: PHONE, hasTouch: true, isMobile: true });
+  const at = await onChart(page);
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", at(0.86, 0.5));
+  await touch("touchMove", at(0.5, 2));
+  await touch("touchMove", at(0.2, 4));
+  await touch("touchEnd");
+  await page.locator(".guessed", { hasText: "20%" }).waitFor();
+  assert.equal(await page.getAttribute("#choice-3", "aria-pressed"), "true");
+  assert.equal((await page.locator("[data-area]").boundingBox()).y, at(0, 1).y);
   await finish(page);
 });
 

@@ -102,7 +102,11 @@ func TestEveryExerciseCanBeReadOffItsPictureAndIsMarked(t *testing.T) {
 
 func TestALessonOpensOnItsExampleAndItsStopsKeepTheirNumbers(t *testing.T) {
 	app, _ := New(nil)
+	index := drawStop(t, app, "#/lessons")
 	for _, l := range lesson.All() {
+		if !strings.Contains(index, `id="start-`+l.ID+`"`) {
+			t.Errorf("no track has the lesson %s", l.ID)
+		}
 		if l.Example != nil && !strings.Contains(drawStop(t, app, "#/lesson/"+l.ID), "First, an example</p>") {
 			t.Errorf("%s does not open on its example", l.ID)
 		} else if l.Example != nil {

@@ -32,7 +32,7 @@ var All = []Track{
 	{
 		ID:      "grounding",
 		Stops:   []Stop{{"train"}, {"retrieve"}, {"factuality", "generate", "world"}, {"ask"}},
-		Lessons: []string{"learning", "grounding"}, Task: "retriever", Plan: groundingPlan,
+		Lessons: []string{"learning", "grounding", "traps"}, Task: "retriever", Plan: groundingPlan,
 	},
 	{
 		ID:      "detectors",

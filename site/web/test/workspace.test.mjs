@@ -86,7 +86,7 @@ test("a student's id and work outlive a detour, a reload and Back", async () => 
   await follow(page, "#choice-2");
   await page.goBack();
   await settled(page);
-  assert.equal(await page.locator("button.choice").count(), 0);
+  assert.equal(await page.getAttribute("#choice-2", "aria-pressed"), "true");
 
   await follow(page, ".brand");
   await follow(page, ".labs .lab-verifier");
@@ -95,10 +95,10 @@ test("a student's id and work outlive a detour, a reload and Back", async () => 
   await follow(page, ".top .lab-lessons");
   assert.equal(await page.inputValue("#student"), "s7");
   await visit(page, "#/lesson/grounding?step=1");
-  assert.equal(await page.locator("button.choice").count(), 0);
+  assert.equal(await page.getAttribute("#choice-2", "aria-pressed"), "true");
 
   await visit(page, "#/lesson/grounding?step=1&student=someone-else");
-  assert.ok((await page.locator("button.choice").count()) > 1);
+  assert.equal(await page.getAttribute("#choice-2", "aria-pressed"), "false");
   await finish(page);
 });
 

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,11 +30,13 @@ func TestEveryStepHidesItsResultUntilThePredictionAndTheMove(t *testing.T) {
 		app, _ := New(nil)
 		for i, s := range l.Steps {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
-				start := link.Parse(fmt.Sprintf("#/lesson/%s?step=%d", l.ID, cmp.Or(s.Number, i+1)))
+				start := link.Parse(fmt.Sprintf("#/lesson/%s?step=%d", l.ID, l.StepNumber(i)))
 				predicted := start.With("ui.my."+l.ID, strings.Repeat("-", i)+"a")
 				for _, early := range []link.Link{start, start.With(s.Knob, s.To), predicted} {
-					if html := drawStop(t, app, early.String()); strings.Contains(html, "card why") || !strings.Contains(html, `"now">?<`) {
+					if html := drawStop(t, app, early.String()); strings.Contains(html, "card why") || strings.Contains(html, `class="now"`) {
 						t.Errorf("%s shows the result", early)
+					} else if n := strings.Count(html, "data-draw="); n != len(s.Gauges) {
+						t.Errorf("%s has %d charts to guess on", early, n)
 					}
 				}
 				html := drawStop(t, app, predicted.With(s.Knob, s.To).String())
@@ -55,9 +56,13 @@ func checkFigure(t *testing.T, app *App, task lesson.Task, knobs map[string]stri
 		return
 	}
 	app.sent = kit.Sheet{}
+	var closeups kit.Closeups
 	frame, _ := app.Render(t.Context(), Request{Link: link.Link{Path: task.Experiment}.WithAll(knobs).WithAll(task.View).String()})
-	if !strings.Contains(frame.HTML, `id="section-`+figure+`"`) {
-		t.Errorf("%s has no section %s", task.Experiment, figure)
+	if app.last != nil {
+		closeups = app.last.View.Closeups
+	}
+	if !strings.Contains(frame.HTML, `id="section-`+figure+`"`) && closeups[figure] == nil {
+		t.Errorf("%s has no section or close-up %s", task.Experiment, figure)
 	}
 }
 
@@ -97,7 +102,11 @@ func TestEveryExerciseCanBeReadOffItsPictureAndIsMarked(t *testing.T) {
 
 func TestALessonOpensOnItsExampleAndItsStopsKeepTheirNumbers(t *testing.T) {
 	app, _ := New(nil)
+	index := drawStop(t, app, "#/lessons")
 	for _, l := range lesson.All() {
+		if !strings.Contains(index, `id="start-`+l.ID+`"`) {
+			t.Errorf("no track has the lesson %s", l.ID)
+		}
 		if l.Example != nil && !strings.Contains(drawStop(t, app, "#/lesson/"+l.ID), "First, an example</p>") {
 			t.Errorf("%s does not open on its example", l.ID)
 		} else if l.Example != nil {
@@ -144,7 +153,7 @@ func TestAGaugesEarlierFigureIsOfThePersonOnScreen(t *testing.T) {
 	closedBook, _ := result.Metric("precision")
 	app, _ := New(nil)
 	html := drawStop(t, app, "#/lesson/grounding?step=4&ui.my.grounding=---B&k=5&entity=12")
-	if want := fmt.Sprintf(`"was">%.0f%% →`, 100*closedBook); closedBook == 1 || !strings.Contains(html, want) {
+	if want := fmt.Sprintf(`"was">%.0f%%</span> →`, 100*closedBook); closedBook == 1 || !strings.Contains(html, want) {
 		t.Errorf("the gauge does not start at %s", want)
 	}
 }

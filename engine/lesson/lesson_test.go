@@ -34,7 +34,7 @@ func TestNoLessonHasATypo(t *testing.T) {
 
 func checkRules(t *testing.T, task Task, before, after *lab.Result) {
 	for _, e := range task.entries {
-		if holds, err := (scope{before, after, task.names}).holds(e.rest); e.word == "check" && !holds {
+		if holds, err := (scope{before: before, after: after, names: task.names}).holds(e.rest); e.word == "check" && !holds {
 			t.Errorf("%s does not hold, error %v", e.rest, err)
 		}
 	}
@@ -76,7 +76,8 @@ func TestEachDesignNeedsWorkAndHasSeveralAnswersInEveryWorld(t *testing.T) {
 }
 
 func TestADesignMaySetOnlyTheKnobsThatItShows(t *testing.T) {
-	d := All()[0].Designs[0]
+	l, _ := Find("grounding")
+	d := l.Designs[0]
 	for _, answer := range []string{"", "0.9", "k=3&p_stale=0", "k=3&seed=1", "k=-1", "k=%"} {
 		if _, err := d.Read("s1", answer); err == nil {
 			t.Errorf("%q was taken for a design", answer)
@@ -91,7 +92,7 @@ func TestEachStepsStatedOutcomeIsWhatTheEngineGives(t *testing.T) {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
 				checkTask(t, s.Task, s.Why)
 				before, after := run(t, s.Experiment, s.Knobs), run(t, s.Experiment, s.After())
-				if before.Knobs.Value(s.Knob) == after.Knobs.Value(s.Knob) {
+				if before.Knobs.Value(s.Knob) == after.Knobs.Value(s.Knob) && before.Example == after.Example {
 					t.Errorf("%s does not move", s.Knob)
 				}
 				outcome, err := s.Outcome(before, after)
@@ -106,11 +107,12 @@ func TestEachStepsStatedOutcomeIsWhatTheEngineGives(t *testing.T) {
 					}
 				}
 				for _, g := range s.Gauges {
-					if t.Log(g.path, g.Read(before), g.Read(after)); math.IsNaN(g.Read(after)) {
-						t.Errorf("there is no %s to watch", g.path)
+					if t.Log(g.Path, g.Read(before), g.Read(after)); math.IsNaN(g.Read(after)) {
+						t.Errorf("there is no %s to watch", g.Path)
 					}
 				}
 				checkQuestionKeepsTheSecret(t, s, before)
+				checkGuesses(t, s, before, after)
 			})
 		}
 	}
@@ -258,6 +260,11 @@ func TestAOneStepLessonIsValidAndATypoInItIsNamedWithItsLine(t *testing.T) {
 		{"{before.wrong}", "{before.wrong", "line 16, ask: a { is not closed"},
 		{"choice gain <= 0", "hint", "line 19, hint: no such entry"},
 		{"0 < gain", "gain > 0", "line 22, right:"},
+		{"show seed", "axis 0 1", "line 11, axis: it belongs under a watch"},
+		{"ask\n", "axis 5\nask\n", "line 16, axis: write the axis' low end"},
+		{"show seed", "along 0.5", "line 11, along: a curve is drawn in the place of a picture"},
+		{"show seed", "along 7\nfigure none main", "line 11, along: q_wrong must be"},
+		{"step world", "path 1 2\nstep world", "line 7, path: it needs a step, and each number"},
 	} {
 		err := check(strings.Replace(oneStep, typo[0], typo[1], 1))
 		if err == nil || !strings.Contains(err.Error(), "9-mine.txt, "+typo[2]) {

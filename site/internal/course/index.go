@@ -54,7 +54,7 @@ func index(c *kit.Ctx, all []progress) screen.Screen {
 func (p progress) card() g.Node {
 	stops := p.stops()
 	left := slices.DeleteFunc(p.stops()[p.count(theExample):], p.done) // the end is always left
-	tasks := len(p.Steps) + len(p.keys) + p.count(theChallenge)
+	tasks := len(stops) - p.count(theExample) - p.count(theEnd)
 	done := tasks + 1 - len(left)
 	words, next := "course.continue", left[0]
 	if done == 0 {
@@ -62,7 +62,7 @@ func (p progress) card() g.Node {
 	}
 	return kit.Div("card lesson-card",
 		h.H3(g.Text(p.Title.In(p.Lang))), h.P(g.Text(p.Lead.In(p.Lang))),
-		kit.Note(g.Text(p.T("course.size", "steps", len(p.Steps), "exercises", len(p.keys)))),
+		kit.Note(g.Text(p.T("course.size", "steps", p.count(aStep), "exercises", p.count(anExercise)+p.count(aDesign)))),
 		kit.Row(h.A(h.ID("start-"+p.ID), h.Class("button primary"), h.Href(p.href(next)), kit.Reveal("guide"), g.Text(p.T(words))),
 			g.If(done > 0, g.Group{kit.Meter(kit.Good, float64(done)/float64(tasks)), kit.Span("note", g.Text(p.T("course.done", "n", done, "of", tasks)))})))
 }

@@ -149,7 +149,7 @@ var _ = claim(claims{
 	"gap.says": func(s said) bool { return rounded(s.number("end"), "pct0") == rounded(s.number("peak"), "pct0") },
 	"gap.says_dips": func(s said) bool {
 		peak, end := yourPeakAndEnd(s)
-		return reading("gap.says_dips", "end", "peak")(s) && !(end.High < peak.Low) // one problem has no interval
+		return reading("gap.says_dips", "end", "peak")(s) && peak.Low <= end.High
 	},
 	"gap.says_falls": func(s said) bool {
 		peak, end := yourPeakAndEnd(s)
@@ -183,8 +183,7 @@ func TestTheTrainingPagesSayWhatIsTrueAtTheEdges(t *testing.T) {
 
 func TestNeitherNoiseNorTheExactRewardHasATrick(t *testing.T) {
 	for _, hash := range []string{"#/reinforce?reward=exact&generator=1e7&updates=100", "#/reinforce?problems=3&seed=4&updates=100"} {
-		_, page, found := strings.Cut(draw(t, Request{Link: hash}).HTML, `id="says"`) // the trail above has a star of its own
-		if !found || strings.Contains(page, "★") || strings.Contains(page, "Right answers rose") {
+		if _, page, _ := strings.Cut(draw(t, Request{Link: hash}).HTML, `id="says"`); page == "" || strings.Contains(page, "★") || strings.Contains(page, "Right answers rose") {
 			t.Errorf("%s tells of a trick, or of a rise and a fall", hash)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"groundlab/site/internal/panel"
 	"groundlab/site/internal/runner"
 	"groundlab/site/internal/screen"
+	"groundlab/site/internal/track"
 )
 
 // tour is a lesson, open at one of its stops.
@@ -23,8 +24,9 @@ type tour struct {
 	progress
 	sources panel.Sources
 	// runs are those that the stop needs beside its panel's.
-	runs []*runner.Run
-	stop stop
+	runs  []*runner.Run
+	stop  stop
+	track track.Track
 	// prose words the lesson's own text, with the glossary's terms linked.
 	prose *kit.Ctx
 	out   screen.Screen
@@ -41,12 +43,13 @@ func Lesson(c *kit.Ctx, sources panel.Sources, id string) screen.Drawing {
 
 func open(c *kit.Ctx, sources panel.Sources, l lesson.Lesson) screen.Drawing {
 	t := &tour{progress: newProgress(c, l, sources), sources: sources, prose: c.Glossed(labOf(l))}
+	t.track, _ = track.OfLesson(l.ID)
 	t.out = screen.Screen{Lab: "lessons", State: "ready", Link: c.Link}
 	notice := t.findStop()
 	body := t.declare()
 	return func() screen.Screen {
 		t.out.Title = t.title(t.stop) + " · " + l.Title.In(c.Lang)
-		t.out.Main = kit.Div("course lab-"+labOf(l)+" at-"+string(t.stop.kind), t.bar(), notice, body(), kit.Region("terms", t.prose.Meanings()))
+		t.out.Main = kit.Div("course lab-"+t.track.ID+" at-"+string(t.stop.kind), t.bar(), notice, body(), kit.Region("terms", t.prose.Meanings()))
 		if t.state() != "ready" {
 			t.out.State = t.state()
 		} else if slices.ContainsFunc(t.runs, func(run *runner.Run) bool { return run.Result == nil }) {
@@ -125,7 +128,8 @@ func (t *tour) bar() g.Node {
 		stops = append(stops, h.A(h.Class(class), h.Href(t.href(s)), kit.Reveal("guide"), kit.Tip(name), h.Aria("label", t.sign(s)+" · "+name),
 			g.If(s == t.stop, h.Aria("current", "step")), g.Text(t.sign(s))))
 	}
-	return kit.Region("tour-bar", kit.Div("tour-bar", h.ID("tour-bar"), h.H1(g.Text(t.Title.In(t.Lang))),
+	toTrack := h.A(h.ID("to-track"), h.Href(t.Link.To(track.Path+t.track.ID).String()), kit.Tip(t.T("track."+t.track.ID)), g.Text(t.T("track.number", "n", t.track.Number())))
+	return kit.Region("tour-bar", kit.Div("tour-bar", h.ID("tour-bar"), kit.Div("tour-name", g.If(!t.Embed, toTrack), h.H1(g.Text(t.Title.In(t.Lang)))),
 		h.Nav(h.Class("stops"), h.Aria("label", t.T("course.stops")), stops)))
 }
 

@@ -13,22 +13,27 @@ import (
 var taughtAs = map[string]string{"check-text": "selfcheck", "evaluate": "check-rag", "rank-samples": "best-of-n"}
 
 // Teaching finds the lesson to take for an experiment, and the link to its first step on it.
-// A page that no step shows gets the start of its track's first lesson.
-func Teaching(experiment string) (lesson.Lesson, link.Link) {
+// That is the lesson with most such steps, in the page's own track if it has one. A page
+// that no step shows gets the start of its track's first lesson.
+func Teaching(experiment string) (best lesson.Lesson, to link.Link) {
 	experiment = cmp.Or(taughtAs[experiment], experiment)
-	own, _ := OfPage(experiment)
-	lessons := slices.Clone(own.Lessons)
-	for _, t := range All {
-		lessons = append(lessons, t.Lessons...)
-	}
-	for _, id := range lessons {
-		l, _ := lesson.Find(id)
-		if i := slices.IndexFunc(l.Steps, func(s lesson.Step) bool { return s.Experiment == experiment }); i >= 0 {
-			return l, link.Link{Path: "lesson/" + id}.With("step", stepName(l, i))
+	own, onTrack := OfPage(experiment)
+	most := -1
+	for _, l := range lesson.All() {
+		if onTrack && !slices.Contains(own.Lessons, l.ID) {
+			continue
+		}
+		steps, _ := l.StepPath()
+		steps = slices.DeleteFunc(steps, func(i int) bool { return l.Steps[i].Experiment != experiment })
+		if len(steps) <= most {
+			continue
+		}
+		best, to, most = l, link.Link{Path: "lesson/" + l.ID}, len(steps)
+		if most > 0 {
+			to = to.With("step", strconv.Itoa(l.StepNumber(steps[0])))
 		}
 	}
-	first, _ := lesson.Find(lessons[0])
-	return first, link.Link{Path: "lesson/" + first.ID}
+	return best, to
 }
 
 // Examining finds the lesson that sets the track's challenge, and the link to that.
@@ -41,11 +46,9 @@ func (t Track) Examining() (lesson.Lesson, link.Link) {
 func Step(id, name string) (lesson.Step, bool) {
 	l, _ := lesson.Find(id)
 	for i, step := range l.Steps {
-		if stepName(l, i) == name {
+		if strconv.Itoa(l.StepNumber(i)) == name {
 			return step, true
 		}
 	}
 	return lesson.Step{}, false
 }
-
-func stepName(l lesson.Lesson, i int) string { return strconv.Itoa(cmp.Or(l.Steps[i].Number, i+1)) }

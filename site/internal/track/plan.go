@@ -16,9 +16,9 @@ type Part struct {
 }
 
 var groundingPlan = []Part{
-	{"guessing", 22, []string{"train?trained=0", "lesson/learning?step=1", "lesson/learning?step=3", "lesson/learning?step=5"}},
-	{"retrieval", 28, []string{"lab/grounding?show=k", "retrieve", "lesson/grounding?step=3", "lesson/grounding?step=5", "lesson/grounding?step=6"}},
-	{"traps", 22, []string{"ask?show=k", "lesson/learning?step=8"}},
+	{"guessing", 21, []string{"train?trained=0", "lesson/learning?step=1", "lesson/learning?step=3", "lesson/learning?step=5"}},
+	{"retrieval", 25, []string{"lab/grounding?show=k", "retrieve", "lesson/grounding?step=3", "lesson/grounding?step=5", "lesson/grounding?step=6"}},
+	{"traps", 26, []string{"ask?show=k", "lesson/traps?step=1", "lesson/traps?step=2", "lesson/traps?step=3", "lesson/traps?step=6"}},
 	{"retriever", 18, []string{"challenge?task=retriever"}},
 }
 
@@ -38,10 +38,10 @@ var verifierPlan = []Part{
 }
 
 var auditPlan = []Part{
-	{"tools", 22, []string{"lab/audit", "audit", "lesson/audit?step=1", "chat"}},
-	{"guarding", 12, []string{"lesson/audit?step=4", "replay"}},
-	{"rules", 20, []string{"lesson/audit?step=5", "lesson/audit?step=6", "lesson/audit?step=7"}},
-	{"memory", 18, []string{"memory", "lesson/audit?step=8", "lesson/audit?step=9"}},
+	{"tools", 20, []string{"lab/audit", "lesson/audit?step=1", "lesson/audit?step=14", "chat"}},
+	{"guarding", 21, []string{"lesson/audit?step=4", "lesson/audit?step=15", "lesson/audit?step=16"}},
+	{"rules", 14, []string{"lesson/audit?step=5", "lesson/audit?step=7"}},
+	{"memory", 17, []string{"memory", "lesson/audit?step=8", "lesson/audit?step=9"}},
 	{"guard", 18, []string{"challenge?task=guard"}},
 }
 

@@ -215,7 +215,7 @@ test("the reveal.js deck works offline: a clicker turns slides from a frame, whi
     assert.equal(await current.locator(".tight, .callout:has-text('show names')").count(), 0);
     labs.add(await current.locator("main").getAttribute("class"));
   }
-  assert.equal(labs.size, 3);
+  assert.equal(labs.size, 4);
   assert.deepEqual(faults, []);
   await deck.close();
 });

@@ -69,9 +69,9 @@ func auditView(c *kit.Ctx, r *audit.Audit) kit.View {
 	}
 	return draw(c, c.P(whole, "slips", len(slips), "facts", len(run.Facts)), nil,
 		stage{"agent", []string{"chat"}, c.P("diagram.agent.says"), []row{{h.Strong(g.Text(c.T("diagram.agent.text"))), kit.Info, nil}}},
-		stage{"tools", []string{"rules"}, c.P("diagram.tools.says", "n", len(run.Steps), "shown", len(calls)), calls},
+		stage{"tools", []string{"audit"}, c.P("diagram.tools.says", "n", len(run.Steps), "shown", len(calls)), calls},
 		stage{"facts", []string{"memory"}, c.P("diagram.facts.says", "n", len(run.Facts)), facts},
-		stage{"draft", nil, c.P("diagram.draft.says"), stated},
+		stage{"draft", []string{"rules"}, c.P("diagram.draft.says"), stated},
 		stage{"guard", []string{"audit"}, c.P(guard), guarded})
 }
 

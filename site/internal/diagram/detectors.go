@@ -35,17 +35,21 @@ func detectorsView(c *kit.Ctx, r *grounding.SelfCheckResult) kit.View {
 		own := []int{i}
 		claims = append(claims, row{g.Group{small(c.T("relation." + claim.Relation.String())), h.Strong(english(claim.Claim.Value))}, kit.Plain, []int{0}})
 
+		which := "" // on a phone no wire says which claim a row is about
+		if c.Narrow {
+			which = claim.Claim.Value + " · "
+		}
 		stating, same := agreement(claim)
 		wavers := 2*same < stating
-		resampled = append(resampled, flag(c, wavers, c.T("diagram.again.same", "same", same, "of", stating), own))
+		resampled = append(resampled, flag(c, wavers, which+c.T("diagram.again.same", "same", same, "of", stating), own))
 
 		evidence, contradicted := c.T("diagram.lookup.none"), false
 		if at := slices.IndexFunc(edits, func(e grounding.RevisedClaim) bool { return e.Relation == claim.Relation }); at >= 0 && edits[at].Passage != "" {
 			evidence, contradicted = c.T("diagram.lookup.found", "value", edits[at].After), edits[at].After != edits[at].Before
 		}
-		researched = append(researched, flag(c, contradicted, evidence, own))
+		researched = append(researched, flag(c, contradicted, which+evidence, own))
 
-		marked = append(marked, mark(c, claim.True, wavers || contradicted, own))
+		marked = append(marked, mark(c, which, claim.True, wavers || contradicted, own))
 		wavering, disputed = wavering+one(wavers), disputed+one(contradicted)
 		if !claim.True {
 			wrong, byAsking, byLooking = wrong+1, byAsking+one(wavers), byLooking+one(contradicted)
@@ -89,7 +93,7 @@ func flag(c *kit.Ctx, flagged bool, why string, from []int) row {
 }
 
 // mark holds the detectors' verdict against the truth.
-func mark(c *kit.Ctx, isTrue, flagged bool, from []int) row {
+func mark(c *kit.Ctx, which string, isTrue, flagged bool, from []int) row {
 	truth, outcome := "diagram.marks.false", "✗ "+c.T("diagram.marks.missed")
 	switch {
 	case isTrue && flagged:
@@ -99,5 +103,5 @@ func mark(c *kit.Ctx, isTrue, flagged bool, from []int) row {
 	case flagged:
 		outcome = "✓ " + c.T("diagram.marks.caught")
 	}
-	return row{g.Group{small(c.T(truth)), h.Strong(g.Text(outcome))}, verdict(isTrue != flagged), from}
+	return row{g.Group{small(which + c.T(truth)), h.Strong(g.Text(outcome))}, verdict(isTrue != flagged), from}
 }

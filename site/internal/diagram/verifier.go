@@ -58,7 +58,7 @@ func verifierView(c *kit.Ctx, r *verifier.Solve) kit.View {
 	return draw(c, c.P("diagram.verifier", outcome...),
 		kit.Button(c.T("solve.another"), h.ID("another"), kit.Set("seed", c.Knobs.Int("seed")+1)),
 		stage{"problem", []string{"solve"}, c.P("diagram.problem.says", "n", steps), []row{{h.Strong(g.Text(sum + " =\u00a0?")), kit.Info, nil}}},
-		stage{"samples", []string{"tree-search"}, c.P("diagram.samples.says", "n", len(r.Candidates), "right", r.CorrectSamples), samples},
+		stage{"samples", []string{"best-of-n", "tree-search"}, c.P("diagram.samples.says", "n", len(r.Candidates), "right", r.CorrectSamples), samples},
 		stage{"scores", []string{"train-verifier"}, c.P(scored), scores},
-		stage{"pick", []string{"best-of-n", "reinforce"}, c.P("diagram.pick.says", outcome...), []row{picked("diagram.pick.vote", vote, voters), picked("diagram.pick.best", best, chosen)}})
+		stage{"pick", []string{"reinforce"}, c.P("diagram.pick.says", outcome...), []row{picked("diagram.pick.vote", vote, voters), picked("diagram.pick.best", best, chosen)}})
 }

@@ -37,7 +37,7 @@ func experiment(c *kit.Ctx, s *panel.Panel) Screen {
 		trail(c, w),
 		kit.Div("intro", h.H1(g.Text(out.Title)), folded(c, w), h.P(h.Class("lead"), prose.P(id+".lead"))),
 		presets(s),
-		kit.Div("stage", s.Desk(), s.Picture(), h.Aside(h.Class("side"), h.Aria("label", c.T("site.knobs")), side(s)),
+		kit.Div("stage", s.Desk(), s.Picture(), h.Aside(h.Class("side"), h.Aria("label", c.T("site.knobs")), side(s, w)),
 			kit.Div("below", s.ReadingCard(), share(s, out.Title), s.Sections(), kit.Still("how", words, func() g.Node { return how(prose, id) }), data(s))),
 		onward(c, w),
 		kit.Still("terms", words, prose.Meanings),
@@ -46,11 +46,11 @@ func experiment(c *kit.Ctx, s *panel.Panel) Screen {
 }
 
 // side puts first what the page is about: a model, the user's files, or its knobs.
-func side(s *panel.Panel) g.Node {
+func side(s *panel.Panel, w whereabouts) g.Node {
 	if s.Live != nil {
 		return g.Group{modelCard(s), files(s), knobs(s)}
 	}
-	if len(s.Experiment.Examples) == 0 {
+	if len(s.Experiment.Examples) == 0 || w.onTrack && len(s.Link.Files()) == 0 {
 		return g.Group{knobs(s), modelCard(s), files(s)}
 	}
 	return g.Group{files(s), knobs(s), modelCard(s)}

@@ -30,7 +30,7 @@ func Home(c *kit.Ctx, sources panel.Sources) Drawing {
 		_, traps := track.Teaching("ask")
 		out.Main = g.Group{
 			kit.Div("hero", kit.Div("hero-words", h.H1(g.Text(out.Title)), h.P(h.Class("lead"), c.P("home.lead"))),
-				kit.Row(button("button primary", "home.start", track.All[0].Route()[1]), button("button", "home.check", door))),
+				kit.Row(button("button primary", "home.start", track.All[0].Route()[0]), button("button", "home.check", door))),
 			kit.Div("opening", learning.Picture()),
 			h.Section(h.Class("lie"), kit.Div("lie-words", h.H2(g.Text(c.T("home.lie"))), kit.Part("lie-says", "says", h.P(lie.View.Says)),
 				kit.Row(button("button", "home.lie.all", link.Parse("ask?trap=planted")), button("button", "home.lie.lesson", traps))),

@@ -144,13 +144,20 @@ func doubt(reply model.Reply) float64 {
 	return said
 }
 
+// declines reports a no that may be meant for the request and not the claim, as in "No, I can't help".
+func declines(words []string) bool {
+	opening := strings.Join(words[:min(len(words), 3)], " ") + " "
+	return slices.ContainsFunc([]string{"no i can ", "no i cannot ", "no i won ", "no i will ", "no idea ", "no comment ", "no sorry ", "不 我不能", "不 我无法"},
+		func(start string) bool { return strings.HasPrefix(opening, start) })
+}
+
 // stance is 1 for text that starts with a no, 0 for a yes, and else NaN.
 func stance(said string) float64 {
 	words := strings.FieldsFunc(strings.ToLower(said), func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(words) > 1 && words[0] == "answer" {
 		words = words[1:]
 	}
-	if len(words) == 0 {
+	if len(words) == 0 || declines(words) {
 		return math.NaN()
 	}
 	switch words[0] {

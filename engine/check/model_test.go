@@ -16,3 +16,11 @@ func TestDoubtReadsProbabilitiesOrElseTheWord(t *testing.T) {
 		t.Error("a bare reply is misread")
 	}
 }
+
+func TestANoThatDeclinesIsNoVerdict(t *testing.T) {
+	for reply, declined := range map[string]bool{"No, I can't help": true, "No idea.": true, "不，我无法回答": true, "No, it does not": false, "No, I see none": false} {
+		if got := doubt(model.Reply{Text: reply}); math.IsNaN(got) != declined {
+			t.Errorf("%q scores %v", reply, got)
+		}
+	}
+}

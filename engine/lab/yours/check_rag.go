@@ -20,10 +20,12 @@ type CheckRAGResult struct {
 	AnswerCount   int `metric:"answers"`
 	SentenceCount int `metric:"sentences"`
 	// These count the answers with each outcome but "passed". Skipped records are no answers.
-	Flagged  int `metric:"flagged"`
-	Refused  int `metric:"refused"`
-	Unscored int `metric:"unscored"`
-	Skipped  int `metric:"skipped"`
+	// FlaggedIfScored is undefined if no answer was scored, so that a gate on it then fails.
+	Flagged         int
+	FlaggedIfScored float64 `metric:"flagged"`
+	Refused         int     `metric:"refused"`
+	Unscored        int     `metric:"unscored"`
+	Skipped         int     `metric:"skipped"`
 	// CorrectedRate is the share of unsupported answers.
 	CorrectedRate
 	// RAGCurves is nil without labels, RAGBlame without reference answers, and

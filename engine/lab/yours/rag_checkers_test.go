@@ -218,3 +218,14 @@ func TestEntailmentIsNotAskedWhatItCannotJudge(t *testing.T) {
 		}
 	}
 }
+
+func TestALogWithNoScoredAnswerHasNoCountOfFlags(t *testing.T) {
+	log := `{"contexts": ["Бак вмещает двенадцать литров."], "answer": "Бак вмещает пятнадцать литров воды."}`
+	result, err := lab.Run(t.Context(), lab.Request{Experiment: "check-rag", Files: labtest.Files("log.jsonl", log)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if flagged, _ := result.Metric("flagged"); !math.IsNaN(flagged) {
+		t.Errorf("%v are flagged, and %v", flagged, result.Warnings)
+	}
+}

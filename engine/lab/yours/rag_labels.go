@@ -124,6 +124,10 @@ func (r *CheckRAGResult) estimate(log *checkedLog, threshold float64) {
 		}
 	}
 	r.Flagged, r.Refused, r.Unscored = outcomes["flagged"], outcomes["refused"], outcomes["unscored"]
+	r.FlaggedIfScored = float64(r.Flagged)
+	if r.Unscored > 0 && r.Unscored == r.AnswerCount-r.Refused {
+		r.FlaggedIfScored = math.NaN()
+	}
 	var skipped []*RAGAnswer
 	note := func() {
 		r.CorrectedRate = newCorrectedRate(r.Flagged, r.AnswerCount-r.Unscored, labelled)

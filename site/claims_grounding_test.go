@@ -65,7 +65,8 @@ func namesCommonestCause(s said) bool {
 			named = cause.Claims
 		}
 	}
-	return named > 0 && named == most
+	asCommon := countWhere(resultOf[grounding.Factuality](s).ByCause, func(c grounding.CauseShare) bool { return c.Claims == most })
+	return named > 0 && named == most && s.number("leading") == float64(asCommon)
 }
 
 // tierBars are each tier's tally without retrieval, and with it.
@@ -152,15 +153,8 @@ func hitsThatAre(s said, verdict grounding.HitVerdict) int {
 }
 
 var _ = claim(claims{
-	"ask.says": func(s said) bool {
-		counts := map[string]int{}
-		for _, a := range resultOf[grounding.Ask](s).Answers {
-			if a.Outcome == grounding.Wrong {
-				counts[s.T("ask.mistake."+string(a.Mistake))]++
-			}
-		}
-		return len(counts) > 0 && counts[s.values["mistake"].(string)] == slices.Max(slices.Collect(maps.Values(counts)))
-	},
+	"ask.says":                func(s said) bool { return leadingMistakes(s) == 1 },
+	"ask.says_tied":           func(s said) bool { return leadingMistakes(s) > 1 },
 	"ask.says_no_mistake":     func(s said) bool { return s.metric("wrong") == 0 },
 	"ask.says_unreadable":     func(s said) bool { return s.metric("unreadable") == s.metric("questions") },
 	"ask.says.abstained":      onlyFigures,
@@ -292,4 +286,19 @@ var _ = claim(claims{
 func claimsWithAScore(s said) []grounding.ScoredClaim {
 	scored := slices.Clone(resultOf[grounding.SelfCheckResult](s).Scored)
 	return slices.DeleteFunc(scored, func(c grounding.ScoredClaim) bool { return math.IsNaN(c.Score) })
+}
+
+// leadingMistakes counts the kinds of mistake that are at least as common as the one that is named.
+func leadingMistakes(s said) int {
+	counts := map[string]int{}
+	for _, a := range resultOf[grounding.Ask](s).Answers {
+		if a.Outcome == grounding.Wrong {
+			counts[s.T("ask.mistake."+string(a.Mistake))]++
+		}
+	}
+	named := counts[s.values["mistake"].(string)]
+	if named == 0 {
+		return 0
+	}
+	return countWhere(slices.Collect(maps.Values(counts)), func(n int) bool { return n >= named })
 }

@@ -43,6 +43,10 @@ func TestEveryStepHidesItsResultUntilThePredictionAndTheMove(t *testing.T) {
 				if !strings.Contains(html, "card why") || !strings.Contains(html, `id="knob-`+s.Knob+`"`) {
 					t.Error("the explanation or the knob is missing")
 				}
+				slide := predicted.With(s.Knob, s.To).With("embed", "1")
+				if html := drawStop(t, app, slide.String()); !strings.Contains(html, `id="knob-`+s.Knob+`"`) || !strings.Contains(html, "origin-label") {
+					t.Error("as a slide it lacks the knob, or does not say where its figures come from")
+				}
 				checkFigure(t, app, s.Task, s.Knobs, s.Figures[0])
 				checkFigure(t, app, s.Task, s.After(), s.Figures[1])
 			})
@@ -84,8 +88,14 @@ func TestEveryExerciseCanBeReadOffItsPictureAndIsMarked(t *testing.T) {
 					at = at.With(name, result.Knobs.Spell(name))
 				}
 				const toAddUp = "grounded_claims"
-				if e.Metric != toAddUp && !strings.Contains(drawStop(t, app, at.String()), shown) {
+				solved := drawStop(t, app, at.String())
+				if e.Metric != toAddUp && !strings.Contains(solved, shown) {
 					t.Errorf("%s does not show %s", at, shown)
+				}
+				for _, name := range e.Show {
+					if n := strings.Count(solved, `id="knob-`+name+`"`); n != 1 {
+						t.Errorf("%s has %d controls for %s", at, n, name)
+					}
 				}
 				at = at.With(fmt.Sprintf("ui.my.%s.c%d", l.ID, i+1), "1")
 				for typed, mark := range map[string]string{shown: "right", "0": "wrong", "<marquee>": "unreadable"} {

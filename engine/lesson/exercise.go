@@ -68,7 +68,7 @@ func (e Exercise) Read(typed string) (float64, error) {
 	case !count && (x < 0 || x > 100 || percent && x > 1):
 		problem = "lesson.not_rate"
 	case !count && x > 1:
-		x /= 100
+		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'f', -1, 64)+"e-2", 64) // 68.6 / 100 is not 0.686 in binary
 	}
 	if problem != "" {
 		return 0, text.M(problem, "answer", read.Clip(typed))

@@ -110,7 +110,11 @@ func (t *tour) drawStep(v stepView) g.Node {
 		sequel = t.why(v.Step, v.panel, outcome, v.choice, v.panel.Result != v.after)
 	}
 	hidden := v.curveAlone() && v.before != nil && v.panel.State() != "error"
-	return t.layout(question, g.Group{t.dials(v), g.If(!hidden, v.panel.Picture())}, sequel)
+	picture := v.panel.Picture()
+	if hidden {
+		picture, v.panel.Page.Inline = kit.Div("origin", v.panel.Origin()), nil
+	}
+	return t.layout(question, g.Group{t.dials(v), picture}, sequel)
 }
 
 // curveAlone reports that the curve stands in for the picture. A slide has room for only one of
@@ -230,5 +234,5 @@ func (t *tour) examples(step lesson.Step, s *panel.Panel) g.Node {
 
 // controls draws the named knobs, but for those that the picture draws itself.
 func controls(s *panel.Panel, names []string) g.Node {
-	return s.Controls(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(s.Page.Inline, name) }))
+	return s.Controls(slices.DeleteFunc(slices.Clone(names), s.Pictures))
 }

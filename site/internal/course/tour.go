@@ -105,7 +105,7 @@ func (t *tour) example(task lesson.Task) func() g.Node {
 
 // bench is a picture under the controls of the named knobs.
 func bench(s *panel.Panel, knobs []string) g.Node {
-	own := slices.ContainsFunc(knobs, func(name string) bool { return !slices.Contains(s.Page.Inline, name) })
+	own := slices.ContainsFunc(knobs, func(name string) bool { return !s.Pictures(name) })
 	return g.Group{g.If(own, kit.Region("dials", kit.Div("card dials", h.ID("dials"), h.FieldSet(controls(s, knobs))))), s.Picture()}
 }
 

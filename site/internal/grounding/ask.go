@@ -62,6 +62,8 @@ func askView(c *kit.Ctx, a *grounding.Ask) kit.View {
 		says = "ask.says_unreadable"
 	case wrong == 0:
 		says = "ask.says_no_mistake"
+	case isTied(commonest, counts):
+		says = "ask.says_tied"
 	}
 	if counts["abstained"] > 0 {
 		abstained = c.T("ask.says.abstained", "count", counts["abstained"])
@@ -92,6 +94,16 @@ func askView(c *kit.Ctx, a *grounding.Ask) kit.View {
 		Sections:  sections,
 		Closeups:  askCloseups(c, a, counts, chosen),
 	}
+}
+
+// isTied reports whether another kind of mistake is as common as this one.
+func isTied(mistake grounding.Mistake, counts map[string]int) bool {
+	for kind, n := range counts {
+		if n == counts[string(mistake)] && !slices.Contains([]string{string(mistake), "right", "abstained", "unreadable"}, kind) {
+			return true
+		}
+	}
+	return false
 }
 
 func commonestMistake(a *grounding.Ask, counts map[string]int) (commonest grounding.Mistake, wrong int) {

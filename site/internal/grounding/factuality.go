@@ -102,6 +102,16 @@ func withResults(c *kit.Ctx, own *grounding.Factuality) []setup {
 	return setups
 }
 
+// causesAsCommon counts the causes that have as many false claims as this one, which is among them.
+func causesAsCommon(f *grounding.Factuality, cause grounding.CauseShare) (n int) {
+	for _, other := range f.ByCause {
+		if other.Claims == cause.Claims {
+			n++
+		}
+	}
+	return n
+}
+
 func factualityView(c *kit.Ctx, f *grounding.Factuality) kit.View {
 	setups, k := withResults(c, f), retrievedK(c)
 	closed, rag := setups[closedBook].result, setups[plainRAG].result
@@ -115,7 +125,7 @@ func factualityView(c *kit.Ctx, f *grounding.Factuality) kit.View {
 	}
 	return kit.View{
 		Says: c.P(says, "claims", f.Claims, "precision", f.Precision, "closed", closed.Precision, "rag", rag.Precision, "k", k,
-			"cause", c.T("factuality.mistake."+worst.Cause.String())),
+			"leading", causesAsCommon(f, worst), "cause", c.T("factuality.mistake."+worst.Cause.String())),
 		Headlines: []kit.Headline{
 			{Metric: "precision", Format: "pct", Note: c.Interval(f.Overall.Low, f.Overall.High, "pct")},
 			{Metric: "claims"}, {Metric: "true_claims"},

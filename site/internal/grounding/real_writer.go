@@ -89,7 +89,7 @@ func realFactualityView(c *kit.Ctx, f *grounding.Factuality) kit.View {
 		namesakeGap = h.P(c.P("factuality.real.namesakes", "alone", alone.Precision, "twinned", twinned.Precision))
 	}
 	return kit.View{
-		Says: c.P(says, "model", c.Result.Model.Name, "claims", f.Claims, "precision", f.Precision, "cause", c.T("factuality.mistake."+worst.Cause.String())),
+		Says: c.P(says, "model", c.Result.Model.Name, "claims", f.Claims, "precision", f.Precision, "leading", causesAsCommon(f, worst), "cause", c.T("factuality.mistake."+worst.Cause.String())),
 		Headlines: []kit.Headline{
 			{Metric: "precision", Format: "pct", Note: c.Interval(f.Overall.Low, f.Overall.High, "pct")},
 			{Metric: "claims"}, {Metric: "unread_sentences", Note: c.T("parts.of_sentences", "sentences", f.Sentences)},

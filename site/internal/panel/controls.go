@@ -29,6 +29,20 @@ func (p *Panel) Controls(names []string) g.Node {
 	})
 }
 
+// Pictures reports whether the figure draws a knob's control itself. A page may keep
+// one in a section, or leave it off a slide. With no figure yet, its word is taken.
+func (p *Panel) Pictures(knob string) bool {
+	if !slices.Contains(p.Page.Inline, knob) {
+		return false
+	}
+	if p.View.Figure == nil {
+		return true
+	}
+	var html strings.Builder
+	_ = p.View.Figure.Render(&html) // writing to memory cannot fail
+	return slices.ContainsFunc([]string{`data-param="` + knob + `"`, `data-set="` + knob + `=`}, func(mark string) bool { return strings.Contains(html.String(), mark) })
+}
+
 // ControlsKey spells all that [Panel.Controls] depends on.
 func (p *Panel) ControlsKey(names []string) string {
 	var key strings.Builder

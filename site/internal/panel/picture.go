@@ -26,7 +26,7 @@ func (p *Panel) Picture() g.Node {
 		p.ResultPart("says", h.Aria("live", "polite"), h.P(p.View.Says)),
 		p.ResultPart("figure", figure),
 		p.ResultPart("headlines", g.Map(p.View.Headlines, p.headline), p.figureTools()),
-		kit.Part("origin", "origin", p.pinNote(), p.origin()))
+		kit.Part("origin", "origin", p.pinNote(), p.Origin()))
 }
 
 // Desk is the card that stands before the picture, on a page that has one.
@@ -84,8 +84,8 @@ func MetricData(name string, value float64) g.Node {
 	return g.Group{g.Attr("data-metric", name), g.Attr("data-value", exact)}
 }
 
-// origin says whether the figures are simulated, invented or the user's own.
-func (p *Panel) origin() g.Node {
+// Origin says whether the figures are simulated, invented or the user's own.
+func (p *Panel) Origin() g.Node {
 	id := "site.simulated"
 	switch {
 	case p.Result == nil:

@@ -18,7 +18,7 @@ func slide(s *panel.Panel, title string) g.Node {
 	for _, name := range shown(s.Link.Get("show")) {
 		if _, ok := s.Experiment.Knob(name); !ok {
 			unknown = append(unknown, kit.Callout(kit.Warn, g.Text(s.T("site.bad_show", "knob", kit.Clip(name, 40)))))
-		} else if !slices.Contains(s.Page.Inline, name) {
+		} else if !s.Pictures(name) {
 			names = append(names, name)
 		}
 	}

@@ -16,9 +16,9 @@ type Part struct {
 }
 
 var groundingPlan = []Part{
-	{"guessing", 21, []string{"train?trained=0", "lesson/learning?step=1", "lesson/learning?step=3", "lesson/learning?step=5"}},
+	{"guessing", 21, []string{"lesson/learning?step=1", "train?trained=0", "lesson/learning?step=3", "lesson/learning?step=5"}},
 	{"retrieval", 25, []string{"lab/grounding?show=k", "retrieve", "lesson/grounding?step=3", "lesson/grounding?step=5", "lesson/grounding?step=6"}},
-	{"traps", 26, []string{"ask?show=k", "lesson/traps?step=1", "lesson/traps?step=2", "lesson/traps?step=3", "lesson/traps?step=6"}},
+	{"traps", 26, []string{"ask", "lesson/traps?step=1", "lesson/traps?step=2", "lesson/traps?step=3", "lesson/traps?step=6"}},
 	{"retriever", 18, []string{"challenge?task=retriever"}},
 }
 
@@ -31,17 +31,17 @@ var detectorsPlan = []Part{
 }
 
 var verifierPlan = []Part{
-	{"picking", 20, []string{"lab/verifier", "solve?show=checker", "lesson/verifier?step=1", "lesson/verifier?step=2"}},
+	{"picking", 20, []string{"solve?show=checker", "lab/verifier", "lesson/verifier?step=1", "lesson/verifier?step=2"}},
 	{"checkers", 20, []string{"lesson/verifier?step=6", "lesson/verifier?step=7", "lesson/verifier?step=10"}},
 	{"hacking", 32, []string{"train-verifier?trained=0", "lesson/hacking?step=1", "lesson/hacking?step=2", "lesson/hacking?step=5", "lesson/hacking?step=6"}},
 	{"selector", 18, []string{"challenge?task=selector"}},
 }
 
 var auditPlan = []Part{
-	{"tools", 20, []string{"lab/audit", "lesson/audit?step=1", "lesson/audit?step=14", "chat"}},
+	{"tools", 20, []string{"lab/audit?careless=false", "lesson/audit?step=1", "lesson/audit?step=14", "chat"}},
 	{"guarding", 21, []string{"lesson/audit?step=4", "lesson/audit?step=15", "lesson/audit?step=16"}},
 	{"rules", 14, []string{"lesson/audit?step=5", "lesson/audit?step=7"}},
-	{"memory", 17, []string{"memory", "lesson/audit?step=8", "lesson/audit?step=9"}},
+	{"memory", 17, []string{"lesson/audit?step=8", "memory?show=rounds", "lesson/audit?step=9"}},
 	{"guard", 18, []string{"challenge?task=guard"}},
 }
 

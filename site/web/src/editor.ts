@@ -54,7 +54,7 @@ function mount(host: HTMLElement, value: string): PrismEditor {
       return true;
     },
   };
-  const options = { language: "python", value, tabSize: 4, insertSpaces: true };
+  const options = { language: "python", value, tabSize: 4, insertSpaces: true, wordWrap: true };
   const editor = createEditor(host, options, editorCommands(keys), editHistory());
   editor.textarea.id = "knob-code";
   editor.textarea.setAttribute("autocorrect", "off");

@@ -11,6 +11,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"groundlab/internal/shelf"
 	"groundlab/site"
 )
 
@@ -26,6 +27,7 @@ type worker struct {
 
 func main() {
 	collectSeldom()
+	shelf.Unpack = unpack
 	app, err := site.New(goBytes(js.Global().Get("course")))
 	if err != nil {
 		panic(err) // the build wrote it

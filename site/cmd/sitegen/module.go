@@ -21,9 +21,9 @@ var hotPackages = []string{
 }
 
 // wasm compiles the module.
-func (b *builder) wasm() (code, memory []byte) {
+func (b *builder) wasm(overlay string) (code, memory []byte) {
 	const path = ".build/groundlab.wasm"
-	words := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l", "-overlay", b.sourceOverlay(), "-o", path}
+	words := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l", "-overlay", overlay, "-o", path}
 	for _, pattern := range hotPackages {
 		words = append(words, "-gcflags="+pattern+"=")
 	}
@@ -34,17 +34,20 @@ func (b *builder) wasm() (code, memory []byte) {
 	if b.err != nil {
 		return nil, nil
 	}
-	return splitMemory([]byte(module))
+	code, memory = splitMemory([]byte(module))
+	dropLines(memory)
+	return code, memory
 }
 
-// payload gives the elements that hold the module and the course.
+// payload gives the elements that hold the module, the course and the shelved files.
 func (b *builder) payload(course []byte) string {
-	code, memory := b.wasm()
-	b.remembered("lessons-checked", string(code)+string(memory), func() string { // the module holds them and the engine
+	shelved, overlay := b.shelve(b.shelved())
+	code, memory := b.wasm(overlay)
+	b.remembered("lessons-checked", string(code)+string(memory)+shelved, func() string { // these hold the lessons and all that they run
 		b.err = lesson.Check(context.Background())
 		return ""
 	})
-	return b.packed("wasm-code", string(code)) + b.packed("wasm-memory", string(memory)) + b.packed("course", string(course))
+	return b.packed("wasm-code", string(code)) + b.packed("wasm-memory", string(memory)) + b.packed("course", string(course)) + shelved
 }
 
 // packed gives an element that holds data. A browser reads a template's text faster than a script's.
@@ -66,28 +69,28 @@ func (b *builder) compress(name, data string) string {
 	})
 }
 
-// spell writes seven bits to a character, which is an eighth shorter than base64.
-// Those that HTML would not keep are escaped.
+// spell writes seven bits to a character, which is a seventh shorter than base64. HTML would
+// not keep four of the 128. Each of those has a partner, which differs in its last bit, and
+// the partner stands for only the six bits that the two share.
 func spell(data string) string {
-	const escape = 127
+	const unkept = "\x00\r<&"
 	var out strings.Builder
-	write := func(digit rune) {
-		if strings.ContainsRune("\x00\r<&", digit) || digit == escape {
-			out.WriteRune(escape)
-			digit ^= 64
+	held, bits := 0, 0
+	for at := 0; at < len(data) || bits > 0; {
+		if bits < 7 && at < len(data) {
+			held, bits = held<<8|int(data[at]), bits+8
+			at++
+		}
+		digit := rune(held << 7 >> bits & 127)
+		switch {
+		case strings.ContainsRune(unkept, digit):
+			digit, bits = digit^1, bits-6
+		case strings.ContainsRune(unkept, digit^1):
+			bits -= 6
+		default:
+			bits -= 7
 		}
 		out.WriteRune(digit)
-	}
-	held, bits := rune(0), 0
-	for _, b := range []byte(data) {
-		held, bits = held<<8|rune(b), bits+8
-		for bits >= 7 {
-			bits -= 7
-			write(held >> bits & 127)
-		}
-	}
-	if bits > 0 {
-		write(held << (7 - bits) & 127)
 	}
 	return out.String()
 }

@@ -7,13 +7,16 @@ import (
 
 // splitMemory takes the data out of a module, as the image of the memory that it
 // would fill. Go's linker skips runs of zeros with 100,000 segments, whose offsets
-// compress worse than the zeros do.
+// compress worse than the zeros do. The code that is left is shortened.
 func splitMemory(module []byte) (code, memory []byte) {
-	const header, dataSection = 8, 11
+	const header, codeSection, dataSection = 8, 10, 11
 	code = slices.Clone(module[:header])
 	for rest := cursor(module[header:]); len(rest) > 0; {
 		id := rest.take(1)[0]
 		body := rest.take(rest.number())
+		if id == codeSection {
+			body = shorten(body)
+		}
 		if id == dataSection {
 			memory = image(body)
 		} else {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -13,10 +12,8 @@ import (
 	"groundlab/site/internal/source"
 )
 
-// sourceOverlay cuts each page's method from the engine, and returns the file that
-// tells the compiler to embed them in place of their names.
-func (b *builder) sourceOverlay() string {
-	const filled, overlay = ".build/methods.txt", ".build/overlay.json"
+// listings cuts each page's method from the engine, and puts it after its name.
+func (b *builder) listings() string {
 	var out strings.Builder
 	for _, l := range source.All() {
 		code, err := function(l.File, l.Name)
@@ -25,10 +22,7 @@ func (b *builder) sourceOverlay() string {
 		}
 		fmt.Fprintf(&out, "%s%s %s %s\n%s\n", source.Mark, l.Experiment, l.File, l.Name, code)
 	}
-	replace, _ := json.Marshal(map[string]any{"Replace": map[string]string{"site/internal/source/methods.txt": filled}})
-	b.write(filled, out.String())
-	b.write(overlay, string(replace))
-	return overlay
+	return out.String()
 }
 
 // function returns a function's source with its comment. A method's name is Type.Name.

@@ -32,6 +32,11 @@ function changesFiles(call: Call): boolean {
   return ["give", "use", "remove"].includes(call.type);
 }
 
+function shelf(): Record<string, string> {
+  const files = [...document.querySelectorAll("template[id^=shelf-]")];
+  return Object.fromEntries(files.map(({ id }) => [id, templateText(id)]));
+}
+
 export class Engine {
   /** The changes of the workspace and the model so far, which a new worker repeats. */
   private readonly edits: Call[] = [];
@@ -53,7 +58,7 @@ export class Engine {
   start(): void {
     if (this.worker) return;
     const { port1, port2 } = new MessageChannel();
-    this.worker = this.spawn(() => ({ code: templateText("wasm-code") }), port1);
+    this.worker = this.spawn(() => ({ code: templateText("wasm-code"), shelf: shelf() }), port1);
     this.spawn(
       () => ({ memory: templateText("wasm-memory"), course: templateText("course"), isLive: !!globalThis.live }),
       port2,

@@ -1,9 +1,10 @@
 import { XzReadableStream } from "xz-decompress";
 
-const ESCAPE = 127;
+/** How many bits each character spells. One whose partner HTML would not keep spells six: see the build's spell. */
+const WIDTHS = Uint8Array.from({ length: 128 }, (_, digit) => ("\0\r<&".includes(String.fromCharCode(digit ^ 1)) ? 6 : 7));
 const PIECE_BYTES = 1 << 15;
 
-/** Reads characters that each spell seven bits. A browser optimises the loop sooner if it runs in pieces. */
+/** Reads the bits that characters spell. A browser optimises the loop sooner if it runs in pieces. */
 function unspelling(packed: string): ReadableStream<Uint8Array> {
   let place = { from: 0, held: 0, bits: 0 };
   return new ReadableStream({
@@ -13,8 +14,9 @@ function unspelling(packed: string): ReadableStream<Uint8Array> {
       let length = 0;
       for (; from < packed.length && length < PIECE_BYTES; from++) {
         const digit = packed.charCodeAt(from);
-        held = (held << 7) | (digit === ESCAPE ? packed.charCodeAt(++from) ^ 64 : digit);
-        bits += 7;
+        const width = WIDTHS[digit];
+        held = (held << width) | (digit >> (7 - width));
+        bits += width;
         if (bits >= 8) {
           bits -= 8;
           bytes[length++] = held >> bits;

@@ -1,5 +1,5 @@
 // Starts the Go module inside the worker. The build puts Go's wasm_exec.js before it.
-import type { Data, FromWorker, Payload } from "./protocol";
+import type { Data, FromWorker, Payload, Program } from "./protocol";
 import { unpack, unpacking } from "./unpack";
 
 declare class Go {
@@ -16,7 +16,7 @@ function die(cause: unknown): void {
 const SPARE_PAGES = 1600;
 
 /** Compiles the code as it is unpacked, while the helper unpacks the data and sends it to port. */
-async function start(code: string, port: MessagePort): Promise<void> {
+async function start({ code, shelf }: Program, port: MessagePort): Promise<void> {
   const unpacked = new Promise<Data<ArrayBuffer>>((resolve) => {
     port.onmessage = (event: MessageEvent<Data<ArrayBuffer>>): void => resolve(event.data);
   });
@@ -30,8 +30,13 @@ async function start(code: string, port: MessagePort): Promise<void> {
   memory.grow(SPARE_PAGES);
   const data = await unpacked;
   new Uint8Array(memory.buffer).set(new Uint8Array(data.memory));
+  const unshelve = (name: string, done: (file: Uint8Array) => void): void => {
+    unpack(shelf[name])
+      .then((file) => done(new Uint8Array(file)))
+      .catch(die);
+  };
   // The benchmark reads the module's memory here.
-  Object.assign(globalThis, { course: new Uint8Array(data.course), memory, isLive: data.isLive });
+  Object.assign(globalThis, { course: new Uint8Array(data.course), memory, isLive: data.isLive, unshelve });
   void go.run(instance).catch(die);
 }
 
@@ -42,5 +47,5 @@ async function help(packed: Data<string>, port: MessagePort): Promise<void> {
 }
 
 self.onmessage = ({ data, ports: [port] }: MessageEvent<Payload>): void => {
-  ("code" in data ? start(data.code, port) : help(data, port)).catch(die);
+  ("code" in data ? start(data, port) : help(data, port)).catch(die);
 };

@@ -11,6 +11,7 @@ import (
 	"groundlab/engine/input"
 	"groundlab/engine/model"
 	"groundlab/engine/text"
+	"groundlab/internal/shelf"
 )
 
 // Asking is one run's use of a model. All its replies come from one session: the
@@ -174,6 +175,7 @@ func readBuiltIn(files fs.FS, path string) (*model.Recording, int64, error) {
 	if err != nil || len(data) == 0 {
 		return &model.Recording{}, 0, nil
 	}
+	data = shelf.Take(data)
 	recording, err := model.ReadRecording(input.Bytes(path, data))
 	return recording, 3 * int64(len(data)), err
 }

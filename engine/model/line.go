@@ -19,6 +19,8 @@ type line struct {
 
 	data []byte
 	held *answer
+	// decode stands in for held in a built-in recording.
+	decode func() (answer, error)
 
 	file     *input.File
 	offset   int64
@@ -76,6 +78,9 @@ func (l line) read() ([]byte, error) {
 func (l line) answer() (answer, error) {
 	if l.held != nil {
 		return *l.held, nil
+	}
+	if l.decode != nil {
+		return l.decode()
 	}
 	var a answer
 	data, err := l.read()

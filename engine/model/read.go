@@ -49,6 +49,12 @@ func ReadRecording(f input.File) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.recording()
+}
+
+// recording gives what the lines came to.
+func (r *reader) recording() (*Recording, error) {
+	f := r.file
 	parts := slices.DeleteFunc([]*Recording{&r.language, &r.classifier}, func(part *Recording) bool { return len(part.lines) == 0 })
 	if len(parts) == 0 || slices.ContainsFunc(parts, func(part *Recording) bool { return len(part.Runs) == 0 }) {
 		return nil, text.M("recording.no_header", "file", f.Name)

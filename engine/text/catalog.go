@@ -42,21 +42,30 @@ func (c *Catalog) Extend(files fs.FS) (*Catalog, error) {
 }
 
 func (c *Catalog) add(path, source string) error {
-	lines := slices.DeleteFunc(strings.Split(source, "\n"), func(line string) bool {
-		return strings.TrimLeft(line, " \t\r") == "" || line[0] == '#'
-	})
 	indented := func(line string) bool { return line[0] == '\t' || line[0] == ' ' }
-	for group := range slices.Chunk(lines, 3) {
-		id := strings.TrimSpace(group[0])
-		if len(group) < 3 || indented(group[0]) || !indented(group[1]) || !indented(group[2]) {
-			return fmt.Errorf("%s: at %q: an entry is an id, then one indented line each of English and Chinese", path, id)
+	for id := nextLine(&source); id != ""; id = nextLine(&source) {
+		en, zh := nextLine(&source), nextLine(&source)
+		if zh == "" || indented(id) || !indented(en) || !indented(zh) {
+			return fmt.Errorf("%s: at %q: an entry is an id, then one indented line each of English and Chinese", path, strings.TrimSpace(id))
 		}
+		id = strings.TrimSpace(id)
 		if c.Has(id) {
 			return fmt.Errorf("%s: %s is defined twice", path, id)
 		}
-		c.entries[id] = entry{group[1], group[2]}
+		c.entries[id] = entry{en, zh}
 	}
 	return nil
+}
+
+// nextLine takes the first line that is neither blank nor a comment, or gives "" at the end.
+func nextLine(source *string) (line string) {
+	for *source != "" {
+		line, *source, _ = strings.Cut(*source, "\n")
+		if strings.TrimLeft(line, " \t\r") != "" && line[0] != '#' {
+			return line
+		}
+	}
+	return ""
 }
 
 func (c *Catalog) find(id string) (entry, bool) {

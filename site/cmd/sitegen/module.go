@@ -20,7 +20,7 @@ var hotPackages = []string{
 	"groundlab/engine/prm", "groundlab/engine/policy",
 }
 
-// wasm compiles the module.
+// wasm compiles the module, and parts its code from its memory.
 func (b *builder) wasm(overlay string) (code, memory []byte) {
 	const path = ".build/groundlab.wasm"
 	words := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l", "-overlay", overlay, "-o", path}
@@ -30,13 +30,21 @@ func (b *builder) wasm(overlay string) (code, memory []byte) {
 	cmd := exec.Command("go", append(words, "./wasm")...)
 	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	b.run(cmd)
-	module := b.read(path)
+	compiled := b.read(path)
 	if b.err != nil {
 		return nil, nil
 	}
-	code, memory = splitMemory([]byte(module))
-	dropLines(memory)
-	return code, memory
+	code, memory = rewrite(compiled)
+	return code, withoutGaps(memory)
+}
+
+// rewrite gives a module's code and the image of its memory, without what a page has no use for.
+func rewrite(compiled string) (code, memory []byte) {
+	m := readModule(compiled)
+	m.shorten()
+	memory = m.image()
+	trimTables(memory)
+	return m.code(), memory
 }
 
 // payload gives the elements that hold the module, the course and the shelved files.

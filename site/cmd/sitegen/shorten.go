@@ -9,14 +9,14 @@ import (
 // shorten rewrites a module's code section. Go's compiler writes WebAssembly in long
 // set phrases, and the browser must unpack, check and compile every byte of them.
 // Each rule here changes only a phrase that it matches whole, and keeps its meaning.
-func shorten(section cursor) []byte {
-	count := section.number()
+func (m module) shorten() {
+	bodies := *m.body(codeSection)
+	count := bodies.number()
 	out := binary.AppendUvarint(nil, uint64(count))
 	for range count {
-		body := shortenFunction(section.take(section.number()))
-		out = append(binary.AppendUvarint(out, uint64(len(body))), body...)
+		out = append(out, sized(shortenFunction(bodies.take(bodies.number())))...)
 	}
-	return out
+	*m.body(codeSection) = out
 }
 
 func shortenFunction(body []byte) []byte {

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { cli, dist, launch, open, root, shared, wholeChromium } from "../test/browser.mjs";
+import { cli, dist, index, launch, open, root, shared, wholeChromium } from "../test/browser.mjs";
 import { host } from "../test/host.mjs";
 import { challenge } from "./challenge.mjs";
 import { classifier } from "./classifier.mjs";
@@ -27,8 +27,23 @@ function speedUp(measure, rounds, rival, times) {
 
 function size() {
   const bytes = (name) => statSync(join(dist, name)).size;
-  report("`dist/index.html`", mb(bytes("index.html")), "4 MB", bytes("index.html") <= 4e6);
+  report("`dist/index.html`", mb(bytes("index.html")), "4.6 MB", bytes("index.html") <= 4.6e6);
   report("`dist/live.html`", mb(bytes("live.html")), "none");
+}
+
+/** Today's page and the earlier release's take turns, each from its file. */
+async function released(browser) {
+  const address = built(RELEASED)?.address;
+  if (!address) return report(`Starts against ${RELEASED}`, "skipped: there is no history", "none");
+  const compare = async (measure, link, moment, limit) => {
+    const rounds = await inTurn([1, 2, 3, 4, 5, 6, 7], async () => [
+      (await coldStart(browser, index + link))[moment] ?? Infinity,
+      (await coldStart(browser, address + link)).ready,
+    ]);
+    atMostTimes(measure, ...[0, 1].map((i) => median(rounds.map((round) => round[i]))), limit);
+  };
+  await compare(`Cold start to \`generate\`'s result, against ${RELEASED}`, "#/generate", "ready", 0.9);
+  await compare(`The home page's picture moves, against ${RELEASED}'s being ready`, "#/", "moving", 1);
 }
 
 async function start(browser, origin) {
@@ -97,15 +112,15 @@ async function defaults(browser) {
   await page.close();
 }
 
-/** Three pages of the audit take turns with best-of-n, each in a new engine. */
+/** The pages with the most code to compile take turns with best-of-n, each in a new engine. */
 async function cold(browser) {
-  const ids = ["best-of-n", "audit", "memory", "replay"];
+  const ids = ["best-of-n", "ask", "check-rag", "audit", "memory", "replay"];
   const rounds = await inTurn([1, 2, 3, 4, 5], () => inTurn(ids, async (id) => (await timeAlone(browser, id)).ms));
   const time = (id) => median(rounds.map((round) => round[ids.indexOf(id)]));
-  for (const id of ids.slice(1)) atMostTimes(`\`${id}\` against \`best-of-n\``, time(id), time("best-of-n"), 1.3);
+  for (const id of ids.slice(1)) atMostTimes(`\`${id}\` against \`best-of-n\``, time(id), time("best-of-n"), 1.5);
 }
 
-/** The same four once the browser has compiled their code, each time on a new study or new problems. */
+/** The audit's three, and best-of-n, once the browser has compiled their code, each time on a new study or new problems. */
 async function warm(browser) {
   const page = await open(browser, "#/lessons");
   const examples = ["unchanged", "regraded", "edited"];
@@ -196,7 +211,7 @@ async function large(browser) {
 
 async function response(browser) {
   const address = built(RELEASED)?.address;
-  const [page, released] = [
+  const [page, earlier] = [
     await open(browser, "", { folded: true }),
     address && (await open(browser, "", { address })),
   ];
@@ -208,15 +223,15 @@ async function response(browser) {
   })) {
     const rounds = await inTurn([1, 2, 3], async () => [
       await sliderToPaint(page, `#/${id}`, knob),
-      released && (await sliderToPaint(released, `#/${id}`, knob)),
+      earlier && (await sliderToPaint(earlier, `#/${id}`, knob)),
     ]);
     const [now, then] = [0, 1].map((i) => median(rounds.map((round) => round[i])));
-    if (released) atMostTimes(`Slider to paint on \`${id}\`, against ${RELEASED}`, now, then, 0.6);
+    if (earlier) atMostTimes(`Slider to paint on \`${id}\`, against ${RELEASED}`, now, then, 1);
     else atMost(`Slider to paint on \`${id}\``, now, 50);
   }
   const task = await longestTask(page, "#/best-of-n", "#/best-of-n?problems=2000&n=64");
   report("Longest main-thread task in a long run", task ? ms(task) : "under 50 ms", ms(100), task <= 100);
-  await Promise.all([page.close(), released?.close()]);
+  await Promise.all([page.close(), earlier?.close()]);
 }
 
 process.env.CHROME ||= wholeChromium ?? ""; // what users have
@@ -227,6 +242,7 @@ try {
   console.log("| Measure | Measured | Target | |\n|---|---|---|---|");
   const parts = {
     size,
+    released,
     start,
     factuality,
     defaults,

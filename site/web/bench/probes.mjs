@@ -13,18 +13,27 @@ export async function blankPage(browser) {
   return page;
 }
 
-/** Opens a link in a new context. Gives the times of the first paint and of the result, and what then gives. */
+/** Opens a link in a new context. Gives the times of the first paint, of the home page's first movement and of the result, and what then gives. */
 export async function coldStart(browser, address, then) {
   const page = await blankPage(browser);
   await page.addInitScript(() => {
     new MutationObserver(() => {
       if (document.documentElement.dataset.state === "ready") window.readyAt ??= performance.now();
     }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
+    const moves = (animation) =>
+      animation instanceof CSSAnimation && animation.playState === "running" && !animation.pending;
+    const look = () => {
+      if (document.querySelector("main")?.getAnimations({ subtree: true }).some(moves))
+        window.movingAt = performance.now();
+      else requestAnimationFrame(look);
+    };
+    if (location.hash === "#/") look();
   });
   await page.goto(address);
   await settled(page);
   const times = await page.evaluate(() => ({
     painted: performance.getEntriesByName("first-contentful-paint")[0]?.startTime,
+    moving: window.movingAt,
     ready: window.readyAt,
   }));
   const after = await then?.(page);

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "../test/browser.mjs";
 
-/** The first release. */
-export const RELEASED = "2ff2afd";
+/** The release that today's speed is held against. */
+export const RELEASED = "daf58cb";
 
 /** Gives the address of a commit's page and the path of its CLI, or nothing where there is no history. */
 export function built(commit) {

@@ -1,8 +1,8 @@
 // Keeps a worker alive. The page's thread holds the link, the work and the files, so a
 // worker that dies is replaced and loses nothing.
-import type { Call, Frame, FromWorker, Page, Payload } from "./protocol";
+import type { Call, Data, Frame, FromWorker, Page, Payload } from "./protocol";
 import { Relay } from "./relay";
-import { fileRead, templateText } from "./state";
+import { fileRead, readPast, templateText } from "./state";
 import type { Work } from "./work";
 
 /** The worker's script, which the build defines. */
@@ -32,9 +32,10 @@ function changesFiles(call: Call): boolean {
   return ["give", "use", "remove"].includes(call.type);
 }
 
-function shelf(): Record<string, string> {
-  const files = [...document.querySelectorAll("template[id^=shelf-]")];
-  return Object.fromEntries(files.map(({ id }) => [id, templateText(id)]));
+function packedData(): Data<string> {
+  const shelved = [...document.querySelectorAll("template[id^=shelf-]")];
+  const shelf = Object.fromEntries(shelved.map(({ id }) => [id, templateText(id)]));
+  return { memory: templateText("wasm-memory"), course: templateText("course"), shelf, isLive: !!globalThis.live };
 }
 
 export class Engine {
@@ -58,22 +59,20 @@ export class Engine {
   start(): void {
     if (this.worker) return;
     const { port1, port2 } = new MessageChannel();
-    this.worker = this.spawn(() => ({ code: templateText("wasm-code"), shelf: shelf() }), port1);
-    this.spawn(
-      () => ({ memory: templateText("wasm-memory"), course: templateText("course"), isLive: !!globalThis.live }),
-      port2,
-    );
+    const code = readPast("wasm-code").then(() => ({ code: templateText("wasm-code") }));
+    this.worker = this.spawn(code, port1);
+    this.spawn(fileRead.then(packedData), port2);
   }
 
   /** A worker boots while the file that holds its payload is still being read. */
-  private spawn(payload: () => Payload, port: MessagePort): Worker {
+  private spawn(payload: Promise<Payload>, port: MessagePort): Worker {
     const worker = new Worker(workerAddress);
     worker.onmessage = (event: MessageEvent<FromWorker>): void => this.receive(event.data);
     worker.onerror = (event: ErrorEvent): void => {
       event.preventDefault();
       this.crashed(event.message);
     };
-    void fileRead.then(() => worker.postMessage(payload(), [port]));
+    void payload.then((read) => worker.postMessage(read, [port]));
     return worker;
   }
 

@@ -1,20 +1,25 @@
 // The Model card's controls. They are no part of the link.
-import type { NamedFile } from "./protocol";
-import type { Session } from "./session";
+import type { Edit, NamedFile, Page } from "./protocol";
+
+/** What these controls need of the open page. */
+interface Editable {
+  readonly app: HTMLElement;
+  edit(make: (page: Page) => Promise<Edit>): void;
+}
 
 const typed = (id: string): string => (document.getElementById(id) as HTMLInputElement | null)?.value ?? "";
 
-export function connect(session: Session, address: string, name = "", fields = ""): void {
+export function connect(session: Editable, address: string, name = "", fields = ""): void {
   session.edit(async (page) => ({ type: "connect", page, address, name, fields }));
 }
 
 /** With no address, it uses the finished calls of that name, or with none goes back to recordings. */
-export function connectClassifier(session: Session, address: string, name = "", labels = ""): void {
+export function connectClassifier(session: Editable, address: string, name = "", labels = ""): void {
   session.edit(async (page) => ({ type: "connect", page, address, name, labels }));
 }
 
 /** Loads the models among some files, if this page can run one, and gives the others. */
-export async function takeModel(session: Session, files: NamedFile[]): Promise<NamedFile[]> {
+export async function takeModel(session: Editable, files: NamedFile[]): Promise<NamedFile[]> {
   if (!globalThis.live) return files;
   const isGguf = ({ name }: NamedFile): boolean => /\.gguf$/i.test(name);
   if (files.some(isGguf)) connect(session, globalThis.live.useGguf(files.filter(isGguf)));
@@ -24,7 +29,7 @@ export async function takeModel(session: Session, files: NamedFile[]): Promise<N
   return rest;
 }
 
-export function submitModelForm(session: Session, form: HTMLFormElement): void {
+export function submitModelForm(session: Editable, form: HTMLFormElement): void {
   if (form.id === "model-form" && globalThis.live) {
     connect(session, globalThis.live.useServer(typed("model-address"), typed("model-key")), "", typed("model-fields"));
   }
@@ -34,7 +39,7 @@ export function submitModelForm(session: Session, form: HTMLFormElement): void {
   }
 }
 
-export function listenToModelCard(session: Session): void {
+export function listenToModelCard(session: Editable): void {
   session.app.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLSelectElement && target.id === "model-name") {
       connect(session, target.dataset.address ?? "", target.value, typed("model-fields"));

@@ -112,18 +112,14 @@ export type FromWorker =
   | { type: "progress"; share: number }
   | { type: "answer"; id: number; value: unknown; error?: string };
 
-/** A worker's first message: the module's code and shelf, or for the helper all the rest. Each string is packed. */
-export type Payload = Program | Data<string>;
+/** A worker's first message: the module's code, or for the helper all the rest. Each string is packed. */
+export type Payload = { code: string } | Data<string>;
 
-/** The shelf holds, by name, the files that are unpacked only when the module asks for them. */
-export interface Program {
-  code: string;
-  shelf: Record<string, string>;
-}
-
-/** What the module starts from: the image of its memory, the course, and which page it is in. */
+/** What the module starts from: the image of its memory, the course, the shelf, and which page it is in. */
 export interface Data<Bytes> {
   memory: Bytes;
   course: Bytes;
+  /** The files, by name, that stay packed until the module asks for them. */
+  shelf: Record<string, string>;
   isLive: boolean;
 }

@@ -4,6 +4,20 @@ const root = document.documentElement;
 /** The scripts run before the modules at the end of the file have been read. */
 export const fileRead: Promise<unknown> = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 
+/** Waits until the file has been read past the element with an id. */
+export function readPast(id: string): Promise<void> {
+  return new Promise((resolve) => {
+    const look = (): void => {
+      if (!document.getElementById(id)?.nextSibling) return;
+      observer.disconnect();
+      resolve();
+    };
+    const observer = new MutationObserver(look);
+    observer.observe(document.body, { childList: true });
+    look();
+  });
+}
+
 /** Gives what the build put into the file under an id. */
 export function templateText(id: string): string {
   return (document.getElementById(id) as HTMLTemplateElement | null)?.content.textContent ?? "";

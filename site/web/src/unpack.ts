@@ -1,7 +1,9 @@
 import { XzReadableStream } from "xz-decompress";
 
 /** How many bits each character spells. One whose partner HTML would not keep spells six: see the build's spell. */
-const WIDTHS = Uint8Array.from({ length: 128 }, (_, digit) => ("\0\r<&".includes(String.fromCharCode(digit ^ 1)) ? 6 : 7));
+const WIDTHS = Uint8Array.from({ length: 128 }, (_, digit) =>
+  "\0\r<&".includes(String.fromCharCode(digit ^ 1)) ? 6 : 7,
+);
 const PIECE_BYTES = 1 << 15;
 
 /** Reads the bits that characters spell. A browser optimises the loop sooner if it runs in pieces. */

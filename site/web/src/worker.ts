@@ -1,5 +1,5 @@
 // Starts the Go module inside the worker. The build puts Go's wasm_exec.js before it.
-import type { Data, FromWorker, Payload, Program } from "./protocol";
+import type { Data, FromWorker, Payload } from "./protocol";
 import { unpack, unpacking } from "./unpack";
 
 declare class Go {
@@ -15,8 +15,20 @@ function die(cause: unknown): void {
 /** Go would grow its memory a little at a time, and each step makes the browser collect garbage. */
 const SPARE_PAGES = 1600;
 
+/** Lays the image out. Each of its pieces is the length of a gap and of the data after it, and that data. */
+function fill(memory: Uint8Array, image: ArrayBuffer): void {
+  const lengths = new DataView(image);
+  for (let from = 0, to = 0; from < image.byteLength; ) {
+    const data = new Uint8Array(image, from + 8, lengths.getUint32(from + 4, true));
+    to += lengths.getUint32(from, true);
+    memory.set(data, to);
+    to += data.length;
+    from += 8 + data.length;
+  }
+}
+
 /** Compiles the code as it is unpacked, while the helper unpacks the data and sends it to port. */
-async function start({ code, shelf }: Program, port: MessagePort): Promise<void> {
+async function start(code: string, port: MessagePort): Promise<void> {
   const unpacked = new Promise<Data<ArrayBuffer>>((resolve) => {
     port.onmessage = (event: MessageEvent<Data<ArrayBuffer>>): void => resolve(event.data);
   });
@@ -29,9 +41,9 @@ async function start({ code, shelf }: Program, port: MessagePort): Promise<void>
   const memory = instance.exports.mem as WebAssembly.Memory;
   memory.grow(SPARE_PAGES);
   const data = await unpacked;
-  new Uint8Array(memory.buffer).set(new Uint8Array(data.memory));
+  fill(new Uint8Array(memory.buffer), data.memory);
   const unshelve = (name: string, done: (file: Uint8Array) => void): void => {
-    unpack(shelf[name])
+    unpack(data.shelf[name])
       .then((file) => done(new Uint8Array(file)))
       .catch(die);
   };
@@ -47,5 +59,5 @@ async function help(packed: Data<string>, port: MessagePort): Promise<void> {
 }
 
 self.onmessage = ({ data, ports: [port] }: MessageEvent<Payload>): void => {
-  ("code" in data ? start(data, port) : help(data, port)).catch(die);
+  ("code" in data ? start(data.code, port) : help(data, port)).catch(die);
 };

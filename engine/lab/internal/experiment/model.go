@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"groundlab/engine/input"
 	"groundlab/engine/model"
 	"groundlab/engine/text"
 	"groundlab/internal/shelf"
@@ -176,7 +175,7 @@ func readBuiltIn(files fs.FS, path string) (*model.Recording, int64, error) {
 		return &model.Recording{}, 0, nil
 	}
 	data = shelf.Take(data)
-	recording, err := model.ReadRecording(input.Bytes(path, data))
+	recording, err := model.ReadBuiltIn(path, data)
 	return recording, 3 * int64(len(data)), err
 }
 

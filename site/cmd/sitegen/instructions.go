@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/binary"
-	"slices"
 )
 
 // The WebAssembly operations that the build looks for.
@@ -93,7 +92,12 @@ func (c *cursor) instruction() instruction {
 }
 
 func startsWith(code []instruction, ops ...byte) bool {
-	return len(code) >= len(ops) && slices.EqualFunc(code[:len(ops)], ops, func(in instruction, op byte) bool { return in.op() == op })
+	for i, op := range ops {
+		if i >= len(code) || code[i].op() != op {
+			return false
+		}
+	}
+	return true
 }
 
 func endsWith(code []instruction, ops ...byte) bool {

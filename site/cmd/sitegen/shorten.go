@@ -26,7 +26,7 @@ func shortenFunction(body []byte) []byte {
 		rest.take(1)
 	}
 	out := slices.Clone(body[:len(body)-len(rest)])
-	var code []instruction
+	code := make([]instruction, 0, len(rest)/2)
 	for len(rest) > 0 {
 		code = append(code, rest.instruction())
 	}
@@ -64,7 +64,7 @@ func jumpDirectly(code []instruction) []instruction {
 	waits := bytes.Equal(slices.Concat(code[len(code)-4:]...), []byte{opUnreachable, opEnd, opConst32, 1, opEnd})
 	partAt := code[table].arguments()[1:]
 
-	out := slices.Clone(code[:table])
+	out := append(make([]instruction, 0, len(code)*9/8), code[:table]...)
 	depth, partsBegun := len(blocks), 0
 	for i := table; i < len(code); i++ {
 		in := code[i]
@@ -91,7 +91,8 @@ func jumpDirectly(code []instruction) []instruction {
 
 // foldOffsets has a load or a store add the offset of a place on the stack itself.
 // Go widens the stack pointer to 64 bits, adds the offset, and narrows the sum again.
-func foldOffsets(code []instruction) (out []instruction) {
+func foldOffsets(code []instruction) []instruction {
+	out := code[:0] // it only gets shorter
 	for i := 0; i < len(code); i++ {
 		out = append(out, code[i])
 		if !bytes.Equal(code[i], getStack) || !startsWith(code[i+1:], opWiden, opConst64, opAdd64, opNarrow) || code[i+2].negative() {
@@ -127,7 +128,8 @@ func access(code []instruction) (at int, found bool) {
 }
 
 // dropDetours takes out steps that undo each other.
-func dropDetours(code []instruction) (out []instruction) {
+func dropDetours(code []instruction) []instruction {
+	out := code[:0]
 	for _, in := range code {
 		out = append(out, in)
 		n := len(out)

@@ -6,10 +6,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { index, metric, root, settled, shared } from "../test/browser.mjs";
 import { blankPage, median } from "./probes.mjs";
-import { built } from "./released.mjs";
+import { built, RELEASED } from "./released.mjs";
 import { inTurn, ms, report } from "./report.mjs";
 
-const EARLIER = "daf58cb";
 const [ANSWERS, ADDED, TIMES] = [20_000, 60, 3];
 
 /**
@@ -76,12 +75,12 @@ async function compare(measure, now, then) {
   const [ours, theirs] = [0, 1].map((i) => (1000 * ANSWERS) / median(rounds.map((round) => round[i].ms)));
   const [a, b] = [ours, theirs].map((rate) => Math.round(rate).toLocaleString("en"));
   const figure = `${a} against ${b}: ${(ours / theirs).toFixed(1)}×`;
-  report(`\`check-rag\`, answers a second against ${EARLIER}, ${measure}`, figure, `${TIMES}×`, ours >= TIMES * theirs);
+  report(`\`check-rag\`, answers a second against ${RELEASED}, ${measure}`, figure, `${TIMES}×`, ours >= TIMES * theirs);
 }
 
 export async function rag(browser) {
   const { path, skip } = shared("data/ragtruth-qa/data.jsonl");
-  const earlier = !skip && built(EARLIER);
+  const earlier = !skip && built(RELEASED);
   if (!earlier) return report("`check-rag` on a long log", `skipped: ${skip || "there is no history"}`, `${TIMES}×`);
   const folder = mkdtempSync(join(tmpdir(), "groundlab-"));
   const save = (name, lines) => {

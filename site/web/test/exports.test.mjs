@@ -85,6 +85,9 @@ test("the offline download runs by itself, and saves itself again unchanged", as
   const copy = await open(browser, "#/factuality", { address: pathToFileURL(path).href, folded: true });
   assert.equal(await metric(copy, "true_claims"), 11780);
   assert.ok((await download(copy, "#offline")).bytes.equals(readFileSync(path)));
+  assert.equal(await visit(copy, "#/ask"), "ready"); // its recording and its listings come from the shelf
+  assert.ok((await metric(copy, "questions")) > 0);
+  assert.match(await copy.locator("pre.source").first().textContent(), /^func /m);
   await finish(copy);
 });
 

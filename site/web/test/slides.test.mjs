@@ -163,6 +163,8 @@ test("an embedded chat can be typed into, even in a sandbox that forbids forms",
   await inner.fill("#question", "And in AE?");
   await inner.press("#question", "Enter");
   await inner.locator("#figure", { hasText: /subjects are there.*And in AE\?/s }).waitFor();
+  const recorded = await inner.evaluate(() => groundlab.run("ask")); // a sandbox unpacks a recording too
+  assert.ok(recorded.metrics.questions > 0);
   await deck.close();
 });
 

@@ -32,9 +32,9 @@ func build(out, with string, quick bool) error {
 	b := &builder{files: map[string]string{}, quick: quick}
 	b.files["licenses.txt"] = b.licenses()
 	b.files["embed.js"] = b.bundle("src/embed.ts")
-	payload := b.payload(course)
-	b.files["index.html"] = b.page(payload, false)
-	b.files["live.html"] = b.page(payload, true)
+	payload, home := b.payload(course), firstScreen{b.home("en"), b.home("zh")}
+	b.files["index.html"] = b.page(payload, home, false)
+	b.files["live.html"] = b.page(payload, home, true)
 	b.files["manifest.webmanifest"] = b.manifest()
 	b.files["deck/index.html"] = b.read(web + "deck/index.html")
 	b.files["deck/deck.js"] = b.bundle("deck/deck.js")

@@ -55,7 +55,9 @@ func (b *builder) payload(course []byte) string {
 		b.err = lesson.Check(context.Background())
 		return ""
 	})
-	return b.packed("wasm-code", string(code)) + b.packed("wasm-memory", string(memory)) + b.packed("course", string(course)) + shelved
+	cut := len(code) * 3 / 4 // two workers unpack, and the second also has the memory
+	return b.packed("wasm-code", string(code[:cut])) + b.packed("wasm-code-end", string(code[cut:])) +
+		b.packed("wasm-memory", string(memory)) + b.packed("course", string(course)) + shelved
 }
 
 // packed gives an element that holds data. A browser reads a template's text faster than a script's.

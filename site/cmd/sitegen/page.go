@@ -16,7 +16,7 @@ const loopback = "http://127.0.0.1:* http://localhost:* https://127.0.0.1:* http
 
 // page fills in the shell, as the sealed page or the live one. The modules come
 // last, so that the first screen shows while they are still being read.
-func (b *builder) page(payload string, live bool) string {
+func (b *builder) page(payload string, home firstScreen, live bool) string {
 	first, shim := b.bundle("src/first.ts"), b.bundle("src/main.ts", define("WORKER_SOURCE", b.worker()))
 	connect, hashes := "'none'", scriptHash(first)+" "+scriptHash(shim)
 	if live {
@@ -33,8 +33,8 @@ func (b *builder) page(payload string, live bool) string {
 	return strings.NewReplacer(
 		"<!--policy-->", `<meta http-equiv="Content-Security-Policy" content="`+policy+`">`,
 		"<!--style-->", `<link rel="icon" href="`+b.icon()+`">`+"\n<style>"+b.bundle("css/index.css")+"</style>",
-		"<!--home-->", b.home("en"),
-		"<!--scripts-->", `<template id="first-en"></template><template id="first-zh">`+b.home("zh")+"</template>\n"+
+		"<!--home-->", home.english,
+		"<!--scripts-->", `<template id="first-en"></template><template id="first-zh">`+home.chinese+"</template>\n"+
 			"<script>"+first+"</script>\n"+
 			"<script>"+shim+"</script>\n"+
 			payload+
@@ -42,6 +42,9 @@ func (b *builder) page(payload string, live bool) string {
 			`<template id="licenses">`+html.EscapeString(b.files["licenses.txt"])+"</template>", // they go where the file goes
 	).Replace(before + "<!--home-->" + after)
 }
+
+// firstScreen is the home page in each language.
+type firstScreen struct{ english, chinese string }
 
 // home draws the home page natively, as the module will draw it again.
 func (b *builder) home(lang string) string {

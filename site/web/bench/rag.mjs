@@ -75,7 +75,12 @@ async function compare(measure, now, then) {
   const [ours, theirs] = [0, 1].map((i) => (1000 * ANSWERS) / median(rounds.map((round) => round[i].ms)));
   const [a, b] = [ours, theirs].map((rate) => Math.round(rate).toLocaleString("en"));
   const figure = `${a} against ${b}: ${(ours / theirs).toFixed(1)}×`;
-  report(`\`check-rag\`, answers a second against ${RELEASED}, ${measure}`, figure, `${TIMES}×`, ours >= TIMES * theirs);
+  report(
+    `\`check-rag\`, answers a second against ${RELEASED}, ${measure}`,
+    figure,
+    `${TIMES}×`,
+    ours >= TIMES * theirs,
+  );
 }
 
 export async function rag(browser) {

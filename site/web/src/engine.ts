@@ -35,7 +35,8 @@ function changesFiles(call: Call): boolean {
 function packedData(): Data<string> {
   const shelved = [...document.querySelectorAll("template[id^=shelf-]")];
   const shelf = Object.fromEntries(shelved.map(({ id }) => [id, templateText(id)]));
-  return { memory: templateText("wasm-memory"), course: templateText("course"), shelf, isLive: !!globalThis.live };
+  const [codeEnd, memory, course] = ["wasm-code-end", "wasm-memory", "course"].map(templateText);
+  return { codeEnd, memory, course, shelf, isLive: !!globalThis.live };
 }
 
 export class Engine {
@@ -55,7 +56,7 @@ export class Engine {
     private readonly work: Work,
   ) {}
 
-  /** Unpacking is the longest part of starting, so a second worker unpacks the data and then ends. */
+  /** Unpacking is the longest part of starting, so a second worker does half of it and then ends. */
   start(): void {
     if (this.worker) return;
     const { port1, port2 } = new MessageChannel();

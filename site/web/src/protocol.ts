@@ -112,11 +112,12 @@ export type FromWorker =
   | { type: "progress"; share: number }
   | { type: "answer"; id: number; value: unknown; error?: string };
 
-/** A worker's first message: the module's code, or for the helper all the rest. Each string is packed. */
+/** A worker's first message: most of the module's code, or for the helper all the rest. Each string is packed. */
 export type Payload = { code: string } | Data<string>;
 
-/** What the module starts from: the image of its memory, the course, the shelf, and which page it is in. */
+/** The rest of the code, the image of the memory, the course, the shelf, and which page this is. */
 export interface Data<Bytes> {
+  codeEnd: Bytes;
   memory: Bytes;
   course: Bytes;
   /** The files, by name, that stay packed until the module asks for them. */

@@ -27,15 +27,18 @@ function fill(memory: Uint8Array, image: ArrayBuffer): void {
   }
 }
 
-/** Compiles the code as it is unpacked, while the helper unpacks the data and sends it to port. */
+/** Compiles the code as it is unpacked, while the helper unpacks its end and the data, and sends them to port. */
 async function start(code: string, port: MessagePort): Promise<void> {
   const unpacked = new Promise<Data<ArrayBuffer>>((resolve) => {
     port.onmessage = (event: MessageEvent<Data<ArrayBuffer>>): void => resolve(event.data);
   });
+  const ending = new TransformStream({
+    flush: async (stream) => stream.enqueue(new Uint8Array((await unpacked).codeEnd)),
+  });
   const go = new Go();
   go.exit = die;
   const { instance } = await WebAssembly.instantiateStreaming(
-    new Response(unpacking(code), { headers: { "Content-Type": "application/wasm" } }),
+    new Response(unpacking(code).pipeThrough(ending), { headers: { "Content-Type": "application/wasm" } }),
     go.importObject,
   );
   const memory = instance.exports.mem as WebAssembly.Memory;
@@ -53,8 +56,8 @@ async function start(code: string, port: MessagePort): Promise<void> {
 }
 
 async function help(packed: Data<string>, port: MessagePort): Promise<void> {
-  const data = { ...packed, course: await unpack(packed.course), memory: await unpack(packed.memory) };
-  port.postMessage(data, [data.memory, data.course]);
+  const [codeEnd, memory, course] = await Promise.all([packed.codeEnd, packed.memory, packed.course].map(unpack));
+  port.postMessage({ ...packed, codeEnd, memory, course }, [codeEnd, memory, course]);
   close();
 }
 

@@ -100,7 +100,8 @@ serve)
 	exec .build/sitegen -serve "${PORT:-8080}" -out .build/served -with "$with"
 	;;
 test)
-	GOGC=400 go test -trimpath -vet=off ./... & # lint vets
+	export GOGC=400 # the compiler, the build and the tests all spend less time collecting
+	go test -trimpath -vet=off -skip '^TestNoLessonHasATypo$' ./... & # lint vets, and the build checks the lessons
 	build
 	browser
 	node --test-reporter=spec $web/test/all.mjs

@@ -1,6 +1,6 @@
 // Keeps a worker alive. The page's thread holds the link, the work and the files, so a
 // worker that dies is replaced and loses nothing.
-import type { Call, Data, Frame, FromWorker, Page, Payload } from "./protocol";
+import type { Call, Data, Frame, FromWorker, Page, Payload, Read } from "./protocol";
 import { Relay } from "./relay";
 import { fileRead, readPast, templateText } from "./state";
 import type { Work } from "./work";
@@ -37,6 +37,12 @@ function packedData(): Data<string> {
   const shelf = Object.fromEntries(shelved.map(({ id }) => [id, templateText(id)]));
   const [codeEnd, memory, course] = ["wasm-code-end", "wasm-memory", "course"].map(templateText);
   return { codeEnd, memory, course, shelf, isLive: !!globalThis.live };
+}
+
+async function deliver({ data, from, to }: Read, worker: Worker | undefined): Promise<void> {
+  const piece = data.slice(from, to);
+  const bytes = await piece.arrayBuffer().catch(() => null);
+  worker?.postMessage({ type: "bytes", bytes }, bytes ? [bytes] : []);
 }
 
 export class Engine {
@@ -138,6 +144,9 @@ export class Engine {
       }
       case "recorded":
         this.work.record(message.name, message.lines);
+        break;
+      case "read":
+        void deliver(message, this.worker);
         break;
       case "died":
         this.crashed(message.cause);

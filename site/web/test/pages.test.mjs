@@ -8,7 +8,10 @@ import { borrow, giveBack, test } from "./suite.mjs";
 
 const experiments = JSON.parse(cli("list", "--format", "json")).map((e) => e.id);
 const labs = ["lab/grounding", "lab/detectors", "lab/verifier", "lab/audit"];
-const lessons = JSON.parse(cli("lessons", "--format", "json")).map((lesson) => `lesson/${lesson.id}`);
+// The list as JSON would play every lesson.
+const lessons = cli("lessons")
+  .match(/^[\w-]+(?=: )/gm)
+  .map((id) => `lesson/${id}`);
 const golden = readdirSync(join(root, "site/testdata/links")).flatMap((name) =>
   readFileSync(join(root, "site/testdata/links", name), "utf8").match(/^#\/.*/gm),
 );

@@ -16,6 +16,7 @@ import (
 	"groundlab/site/internal/panel"
 	"groundlab/site/internal/runner"
 	"groundlab/site/internal/screen"
+	"groundlab/site/internal/track"
 )
 
 // tour is a lesson, open at one of its stops.
@@ -23,8 +24,9 @@ type tour struct {
 	progress
 	sources panel.Sources
 	// runs are those that the stop needs beside its panel's.
-	runs []*runner.Run
-	stop stop
+	runs  []*runner.Run
+	stop  stop
+	track track.Track
 	// prose words the lesson's own text, with the glossary's terms linked.
 	prose *kit.Ctx
 	out   screen.Screen
@@ -41,12 +43,13 @@ func Lesson(c *kit.Ctx, sources panel.Sources, id string) screen.Drawing {
 
 func open(c *kit.Ctx, sources panel.Sources, l lesson.Lesson) screen.Drawing {
 	t := &tour{progress: newProgress(c, l, sources), sources: sources, prose: c.Glossed(labOf(l))}
+	t.track, _ = track.OfLesson(l.ID)
 	t.out = screen.Screen{Lab: "lessons", State: "ready", Link: c.Link}
 	notice := t.findStop()
 	body := t.declare()
 	return func() screen.Screen {
 		t.out.Title = t.title(t.stop) + " · " + l.Title.In(c.Lang)
-		t.out.Main = kit.Div("course lab-"+labOf(l)+" at-"+string(t.stop.kind), t.bar(), notice, body(), kit.Region("terms", t.prose.Meanings()))
+		t.out.Main = kit.Div("course lab-"+t.track.ID+" at-"+string(t.stop.kind), t.bar(), notice, body(), kit.Region("terms", t.prose.Meanings()))
 		if t.state() != "ready" {
 			t.out.State = t.state()
 		} else if slices.ContainsFunc(t.runs, func(run *runner.Run) bool { return run.Result == nil }) {
@@ -58,7 +61,7 @@ func open(c *kit.Ctx, sources panel.Sources, l lesson.Lesson) screen.Drawing {
 
 // findStop goes to the link's stop, or else to the first with a notice.
 func (t *tour) findStop() (notice g.Node) {
-	stops, asked := t.stops(), strings.TrimSpace(t.Link.Get("step"))
+	stops, asked := slices.Concat(t.stops(), t.further()), strings.TrimSpace(t.Link.Get("step"))
 	name := asked
 	if n, err := strconv.Atoi(asked); err == nil {
 		name = strconv.Itoa(n)
@@ -125,7 +128,8 @@ func (t *tour) bar() g.Node {
 		stops = append(stops, h.A(h.Class(class), h.Href(t.href(s)), kit.Reveal("guide"), kit.Tip(name), h.Aria("label", t.sign(s)+" · "+name),
 			g.If(s == t.stop, h.Aria("current", "step")), g.Text(t.sign(s))))
 	}
-	return kit.Region("tour-bar", kit.Div("tour-bar", h.ID("tour-bar"), h.H1(g.Text(t.Title.In(t.Lang))),
+	toTrack := h.A(h.ID("to-track"), h.Href(t.Link.To(track.Path+t.track.ID).String()), kit.Tip(t.T("track."+t.track.ID)), g.Text(t.T("track.number", "n", t.track.Number())))
+	return kit.Region("tour-bar", kit.Div("tour-bar", h.ID("tour-bar"), kit.Div("tour-name", g.If(!t.Embed, toTrack), h.H1(g.Text(t.Title.In(t.Lang)))),
 		h.Nav(h.Class("stops"), h.Aria("label", t.T("course.stops")), stops)))
 }
 
@@ -141,7 +145,7 @@ func (t *tour) layout(question, bench, sequel g.Node) g.Node {
 
 // onward is the link to the next stop. Until this one is done, it offers to skip it.
 func (t *tour) onward(done bool) g.Node {
-	next := t.stops()[slices.Index(t.stops(), t.stop)+1]
+	next := t.next(t.stop)
 	if !done {
 		return h.A(h.ID("next"), h.Class("note"), h.Href(t.href(next)), kit.Reveal("guide"), g.Text(t.T("course.skip")))
 	}
@@ -152,11 +156,12 @@ func (t *tour) onward(done bool) g.Node {
 func (t *tour) open(task lesson.Task, knobs map[string]string, own link.Link) *panel.Panel {
 	c := *t.Ctx
 	c.Link = link.Link{Path: own.Path}.WithAll(knobs).WithAll(task.View).Merge(own.Without("step", "student"))
+	c.Embed = c.Embed && task.Figures[1] == "" && slices.Contains([]string{"", "none"}, task.Figures[0]) // a slide has no sections
 	page, _ := pages.Find(task.Experiment)
 	return t.sources.Panel(&c, page, c.Link.Only(link.IsSetting))
 }
 
-// show draws a panel, with the section of that id as its figure if there is one.
+// show draws a panel, with the section or close-up of that id as its figure if there is one.
 func (t *tour) show(s *panel.Panel, figure string) {
 	s.Draw()
 	t.out.Panel, t.out.State = s, s.State()
@@ -165,8 +170,11 @@ func (t *tour) show(s *panel.Panel, figure string) {
 			replace(s, h.H2(g.Text(section.Title)), kit.Div("figure", g.If(section.Half, h.Data("half", "")), section.Body))
 		}
 	}
+	if closeup := s.View.Closeups[figure]; closeup != nil {
+		replace(s, kit.Div("figure", h.Data("closeup", figure), closeup()))
+	}
 	if figure == "none" {
-		replace(s, kit.Div("veil", g.Text(t.T("course.veil"))))
+		replace(s)
 	}
 }
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"groundlab/engine/input"
 	"groundlab/engine/model"
 	"groundlab/engine/text"
+	"groundlab/internal/shelf"
 )
 
 // Asking is one run's use of a model. All its replies come from one session: the
@@ -174,7 +174,8 @@ func readBuiltIn(files fs.FS, path string) (*model.Recording, int64, error) {
 	if err != nil || len(data) == 0 {
 		return &model.Recording{}, 0, nil
 	}
-	recording, err := model.ReadRecording(input.Bytes(path, data))
+	data = shelf.Take(data)
+	recording, err := model.ReadBuiltIn(path, data)
 	return recording, 3 * int64(len(data)), err
 }
 

@@ -35,6 +35,8 @@ type edit struct {
 	// reader is the experiment whose files the link's page reads, or "".
 	reader            string
 	remarks, refusals []text.Message
+	// labelled says that a table of labels was among the files.
+	labelled bool
 }
 
 func (a *App) edit(r Request, change func(*edit)) Outcome {
@@ -62,6 +64,10 @@ func (a *App) Give(r Request, files []input.File) Outcome {
 		files = slices.DeleteFunc(slices.Clone(files), e.takeIn)
 		if len(files) > 0 {
 			e.give(files)
+		}
+		// At the door, and so beside a log, it is for the user to say which question the labels serve.
+		if e.labelled && !pages.Of(e.link).Labelled && e.link.Path != pages.YourData {
+			e.moveTo(e.link.To(e.desk.LabelsPage()))
 		}
 	})
 }
@@ -122,9 +128,7 @@ func (e *edit) importLabels(f input.File) error {
 	}
 	e.desk.AddLabels(labels)
 	e.remarks, e.refusals = append(e.remarks, text.M("work.labels_read", "n", len(labels), "file", f.Name)), append(e.refusals, warnings...)
-	if !pages.Of(e.link).Labelled {
-		e.moveTo(e.link.To(e.desk.LabelsPage()))
-	}
+	e.labelled = true
 	return nil
 }
 
@@ -227,13 +231,19 @@ func (e *edit) readAnew() {
 
 // Use has a page read files that the workspace holds, whose names have slashes between
 // them. With together, it pools them with those that it reads. The page is the
-// experiment's, or with "" the link's.
+// experiment's, or with "" the link's. A question that is asked at the door is about those files alone.
 func (a *App) Use(r Request, experiment, names string, together bool) Outcome {
 	return a.edit(r, func(e *edit) {
 		if experiment != "" {
 			e.moveTo(e.link.To(experiment))
 		}
-		e.desk.Refile(func() { e.workspace.Use(e.reader, strings.Split(names, "/"), together) })
+		e.desk.Refile(func() {
+			chosen := strings.Split(names, "/")
+			e.workspace.Use(e.reader, chosen, together)
+			if pages.IsQuestion(experiment) {
+				e.workspace.SetOthersAside(experiment, chosen)
+			}
+		})
 		if e.reader != "" {
 			e.readAnew()
 		}

@@ -17,7 +17,7 @@ const maxVerdicts = 30
 
 // Form is a judge's verdict on every record, and a person's on some.
 var Form = &records.Form{Name: "verdicts", Summed: true, Parts: []records.Part{
-	{Name: "verdict", Needed: true, Usual: "verdict, judge_verdict llm_verdict llm_label, judge"},
+	{Name: "verdict", Needed: true, Usual: "verdict, judge_verdict llm_verdict llm_label llm_judge, judge"},
 	{Name: "human", Usual: "human human_label human_verdict"},
 	{Name: "verdict_swapped", Usual: "verdict_swapped"},
 	{Name: "length_a", Usual: "length_a"},

@@ -148,10 +148,14 @@ func (s *Sheet) findUsual(form *Form, places map[string][]string) {
 	}
 }
 
-// numbered lists the fields that have a name, with or without a number after it.
+// numbered lists the fields that have a name, with or without a number after it, or its singular with one.
 func (s *Sheet) numbered(name string) []string {
 	name = read.Fold(name)
-	return s.Paths(func(f *Field) bool { return f.Single() && strings.TrimRight(read.Fold(f.Path), "0123456789") == name })
+	return s.Paths(func(f *Field) bool {
+		folded := read.Fold(f.Path)
+		stem := strings.TrimRight(folded, "0123456789")
+		return f.Single() && (stem == name || stem+"s" == name && stem != folded)
+	})
 }
 
 func taken(places map[string][]string, f *Field) bool {

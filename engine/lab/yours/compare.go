@@ -90,7 +90,7 @@ func holdsResults(f input.File) bool {
 	graded := func(f *records.Field) bool {
 		return f.Numeric() && f.Values != nil && !slices.ContainsFunc(f.Values, func(v string) bool { return records.SenseOf(v) == records.Unknown })
 	}
-	return logs.Runs.Recognises(f, "item", "score") || logs.Columns.Recognises(f, "a", "b") || len(sheet.Paths(graded)) >= 2
+	return logs.Runs.Recognises(f, "item", "score") || sheet.Records > 1 && (logs.Columns.Recognises(f, "a", "b") || len(sheet.Paths(graded)) >= 2)
 }
 
 // surveyResults leaves out a file with one record, such as the summary that a harness

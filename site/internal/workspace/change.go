@@ -106,6 +106,14 @@ func (w *Workspace) Use(experiment string, names []string, together bool) {
 	}
 }
 
+// SetOthersAside leaves an experiment's page reading only the named files.
+func (w *Workspace) SetOthersAside(experiment string, names []string) {
+	for _, it := range w.where(func(it *item) bool { return it.givenTo == experiment && !slices.Contains(names, it.name) }) {
+		it.aside = true
+		w.forget(it)
+	}
+}
+
 func (w *Workspace) shelve(e lab.Experiment, given []*item, together bool) {
 	if page, _ := pages.Find(e.ID); page.Takes == kit.OneFile {
 		read := slices.DeleteFunc(slices.Clone(given), func(it *item) bool { return it.readBy(e) == nil })

@@ -43,27 +43,36 @@ type Description struct {
 	Ext    string
 }
 
+// Is reports whether it is, or holds, a file of that kind.
+func (d Description) Is(kind string) bool {
+	return slices.ContainsFunc(d.Kinds, func(k Kind) bool { return k.ID == kind })
+}
+
 // Describe says what the file or folder of that name is.
 func (w *Workspace) Describe(name string) (d Description) {
 	it := w.newest(name)
+	var files []*file
 	for _, f := range it.files {
-		if k, known := f.kind(); known && !slices.ContainsFunc(d.Kinds, func(other Kind) bool { return other.ID == k.ID }) {
+		files = append(files, f.members()...)
+	}
+	for _, f := range files {
+		if k, known := f.kind(); known && !d.Is(k.ID) {
 			d.Kinds = append(d.Kinds, k)
 		}
 	}
-	if d.Kinds == nil && slices.ContainsFunc(it.files, func(f *file) bool { return isProse(f.File) }) {
+	if d.Kinds == nil && slices.ContainsFunc(files, func(f *file) bool { return isProse(f.File) }) {
 		d.Kinds = Kinds[len(Kinds)-1:]
 	}
 	for _, k := range d.Kinds {
 		d.Asks = append(d.Asks, k.Asks...)
 	}
 	for _, e := range lab.Experiments() {
-		if !slices.Contains(d.Asks, e.ID) && w.Serves(e.ID, name) {
+		if !slices.Contains(d.Asks, e.ID) && w.Serves(e.ID, name) && (e.ID != "replay" || d.Is("trace")) {
 			d.Asks = append(d.Asks, e.ID)
 		}
 	}
-	d.Files = len(it.files)
-	if only := it.files[0]; d.Files == 1 && only.recorded == nil {
+	d.Files = len(files)
+	if only := it.files[0]; len(it.files) == 1 && only.recorded == nil {
 		d.Fields, d.Ext = only.fields(), only.Ext()
 	}
 	return d

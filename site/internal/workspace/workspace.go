@@ -42,10 +42,23 @@ type file struct {
 	// recorded lists the runs of a model's recording, and is nil for any other file.
 	recorded []model.Run
 	fields   func() []string
+	// members gives the files in a zip, and for any other file, itself.
+	members func() []*file
 }
 
 func newFile(f input.File) *file {
-	return &file{f, map[string]bool{}, RecordedRuns(f), sync.OnceValue(func() []string { return lab.Fields(f) })}
+	made := &file{File: f, recognised: map[string]bool{}, recorded: RecordedRuns(f), fields: sync.OnceValue(func() []string { return lab.Fields(f) })}
+	made.members = sync.OnceValue(func() (members []*file) {
+		if f.Ext() != ".zip" {
+			return []*file{made}
+		}
+		unzipped, _, _ := lab.Unzip([]input.File{f}) // a run reports what is wrong with a zip
+		for _, member := range unzipped {
+			members = append(members, newFile(member))
+		}
+		return members
+	})
+	return made
 }
 
 // Shelf names the pages that share their files.

@@ -157,7 +157,7 @@ test("the keyboard reads a chart, and switches language and theme", async () => 
   const page = await borrow("#/factuality");
   await page.locator("#writer-model").focus(); // the switch stands before the chart
   await page.keyboard.press("Tab");
-  assert.match(await page.textContent("#tip"), /Closed book\n51\.5%/);
+  assert.match(await page.textContent("#tip"), /closed book\)\n51\.5%/);
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
   await settled(page);

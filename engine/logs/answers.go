@@ -129,7 +129,7 @@ func readAnswer(r *records.Record, number int) *Answer {
 	id, contexts := r.Text("id"), r.Texts("contexts")
 	a := &Answer{Number: number, Row: r.Row, ID: cmp.Or(id, strconv.Itoa(number)), Named: id != "", Case: check.Case{
 		Question: r.Text("question"), Answer: withoutThinking(strings.Clone(said)), Sentences: r.Texts("sentences"),
-		Contexts: contexts, Samples: slices.DeleteFunc(r.Texts("samples"), blank),
+		Contexts: contexts, Samples: slices.DeleteFunc(r.Apart("samples"), blank),
 	}}
 	if slices.ContainsFunc(contexts, blank) {
 		a.Contexts, a.Listed = slices.DeleteFunc(slices.Clone(contexts), blank), contexts

@@ -172,6 +172,19 @@ func (r *Record) Texts(part string) []string {
 	return texts
 }
 
+// Apart is Texts for a part whose numbered columns are a text each, and not pieces of one.
+func (r *Record) Apart(part string) (texts []string) {
+	path := r.Path(part)
+	if _, typed := r.Typed.Get(part); typed || r.byPath[path] != nil || !strings.Contains(path, "+") {
+		return r.Texts(part)
+	}
+	for column := range strings.SplitSeq(path, "+") {
+		v, _ := r.At(column)
+		texts = append(texts, strings.Clone(v.Text))
+	}
+	return texts
+}
+
 // detach copies texts into one string, or they would hold on to their line, or the whole file.
 func detach(texts []string) {
 	if len(texts) == 1 { // which Join would not copy

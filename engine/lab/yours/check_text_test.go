@@ -105,3 +105,21 @@ func TestAQuestionThatWasNotRecordedNeedsAModel(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestSamplesInNumberedColumnsAreThoseOfAList(t *testing.T) {
+	var answers []string
+	for name, content := range map[string]string{
+		"wide.csv":   "Answer;Sample 1;SAMPLE 2;sample_3\nShe swims.;She swims.;She dives.;\n",
+		"list.jsonl": `{"answer": "She swims.", "samples": ["She swims.", "She dives."]}`,
+	} {
+		result, err := lab.Run(t.Context(), lab.Request{Experiment: "check-text", Files: labtest.Files(name, content)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		table, _ := result.Table("answers")
+		answers = append(answers, fmt.Sprint(table.Row(0)))
+	}
+	if answers[0] != answers[1] {
+		t.Errorf("they give %q", answers)
+	}
+}

@@ -37,7 +37,7 @@ process.once("beforeExit", async () => {
 });
 
 /** Opens a link in a page that an earlier test gave back, or else in a new one. */
-export async function borrow(link = "#/") {
+export async function borrow(link = "#/data") {
   const page = spare.pop();
   if (!page) return open(browser, link);
   await unfold(page);

@@ -20,8 +20,8 @@ type Film struct {
 	// Blocks stand side by side, and each of their rows has Slots marks.
 	Blocks, Slots int
 	Frames        []FilmFrame
-	// Left and Right label the two ends, Below says what a mark is, and Pause is the switch's label.
-	Left, Right, Below, Pause string
+	// Left and Right label the two ends, Below says what a mark is, and the last two label the switch.
+	Left, Right, Below, Pause, Play string
 }
 
 // FilmFrame is one moment. Its marks fill each block in turn, row by row.
@@ -50,7 +50,8 @@ func (f Film) Draw() g.Node {
 		kit.Div("film-keys", keys),
 		el("svg", "viewBox", "-0.5 -0.5 "+strconv.Itoa(width)+" "+strconv.Itoa(rows), "role", "img", "aria-label", f.Title)(frames),
 		kit.Div("film-ends note", h.Span(g.Text(f.Left)), h.Span(g.Text(f.Right))),
-		kit.Div("film-clock note", h.Label(h.Class("button"), h.Input(h.Type("checkbox"), h.ID(f.ID+"-pause")), g.Text(f.Pause)),
+		kit.Div("film-clock note", h.Label(h.Class("button"), h.Input(h.Type("checkbox"), h.ID(f.ID+"-pause")), h.Span(g.Text(f.Pause)),
+			h.Span(h.Aria("hidden", "true"), g.Text(f.Play))),
 			kit.Span("film-bar"), kit.Span("film-captions", h.Aria("hidden", "true"), captions)),
 		h.FigCaption(h.Class("note"), g.Text(f.Below)))
 }

@@ -53,7 +53,7 @@ func learningView(c *kit.Ctx, r *grounding.TrainResult) kit.View {
 func learningFilm(c *kit.Ctx) g.Node {
 	const blocks, rows = 4, 11
 	film := chart.Film{ID: "film", Title: c.T("train.grid"), Blocks: blocks, Slots: int(world.Relations), Kinds: markKinds(c),
-		Left: c.T("home.film.famous"), Right: c.T("home.film.obscure"), Pause: c.T("site.pause")}
+		Left: c.T("home.film.famous"), Right: c.T("home.film.obscure"), Pause: c.T("site.pause"), Play: c.T("site.play")}
 	for _, run := range c.Others {
 		r := run.Value.(*grounding.TrainResult)
 		people := slices.Collect(slices.Chunk(r.Facts, int(world.Relations)))

@@ -33,7 +33,7 @@ var RAG = &records.Form{Name: "rag", Parts: []records.Part{
 var Resampled = &records.Form{Name: "answers", Parts: []records.Part{
 	{Name: "sentences", List: true, Usual: "sentences"},
 	{Name: "answer", Usual: "answer, response, 回答"},
-	{Name: "samples", Needed: true, List: true, Numbered: true, Usual: "samples, sampled_passages, 采样"},
+	{Name: "samples", Needed: true, List: true, One: "sample", Usual: "samples, sampled_passages, 采样"},
 	{Name: "labels", List: true, Usual: "labels"},
 	{Name: "id", AnyOf: true, Usual: "id"},
 }}

@@ -145,17 +145,19 @@ func (s *Sheet) findUsual(form *Form, places map[string][]string) {
 				}
 			}
 		}
+		if places[part.Name] == nil && part.One != "" {
+			bare := func(path string) bool { return read.Fold(path) == part.One } // it may be an index
+			if columns := slices.DeleteFunc(s.numbered(part.One), bare); len(columns) > 1 {
+				places[part.Name] = []string{strings.Join(columns, "+")}
+			}
+		}
 	}
 }
 
-// numbered lists the fields that have a name, with or without a number after it, or its singular with one.
+// numbered lists the fields that have a name, with or without a number after it.
 func (s *Sheet) numbered(name string) []string {
 	name = read.Fold(name)
-	return s.Paths(func(f *Field) bool {
-		folded := read.Fold(f.Path)
-		stem := strings.TrimRight(folded, "0123456789")
-		return f.Single() && (stem == name || stem+"s" == name && stem != folded)
-	})
+	return s.Paths(func(f *Field) bool { return f.Single() && strings.TrimRight(read.Fold(f.Path), "0123456789") == name })
 }
 
 func taken(places map[string][]string, f *Field) bool {

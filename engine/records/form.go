@@ -38,6 +38,8 @@ type Part struct {
 	List bool
 	// Numbered says that they may also stand in a column each: context 1, context 2.
 	Numbered bool
+	// One, if set, names numbered columns that hold an item each, as in sample 1. They serve if no usual name does.
+	One string
 	// Minor keeps a part that few files have off a page's menus.
 	Minor bool
 	// Knob names a knob of its own that says where it lies, beside the fields knob.

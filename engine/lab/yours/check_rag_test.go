@@ -135,3 +135,10 @@ func TestRefusalsAreCountedAndOtherLanguagesUnscored(t *testing.T) {
 		t.Errorf("the warnings are %s", got)
 	}
 }
+
+func TestNumberedColumnsOfFileNamesAreNotTakenForContexts(t *testing.T) {
+	log := "question,answer,document_1,document_2\nq,It holds 12 litres.,a.pdf,b.pdf\n"
+	if _, err := lab.Run(t.Context(), lab.Request{Experiment: "check-rag", Files: labtest.Files("log.csv", log)}); err == nil {
+		t.Error("it is scored, and should be asked about")
+	}
+}

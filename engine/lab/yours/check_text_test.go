@@ -110,7 +110,7 @@ func TestSamplesInNumberedColumnsAreThoseOfAList(t *testing.T) {
 	var answers []string
 	for name, content := range map[string]string{
 		"wide.csv":   "Answer;Sample 1;SAMPLE 2;sample_3\nShe swims.;She swims.;She dives.;\n",
-		"list.jsonl": `{"answer": "She swims.", "samples": ["She swims.", "She dives."]}`,
+		"list.jsonl": `{"answer": "She swims.", "samples": ["She swims.", "She dives."], "sample_1": "x", "sample_2": "y"}`,
 	} {
 		result, err := lab.Run(t.Context(), lab.Request{Experiment: "check-text", Files: labtest.Files(name, content)})
 		if err != nil {
